@@ -12,7 +12,11 @@ def progress(wanted: bool, total: int | None, unit: str) -> Iterator[Callable[..
     if not checks.flag("progress", wanted):
         yield lambda amount=1: None
         return
-    from tqdm.auto import tqdm
+    # A bar of text works everywhere. The notebook's kind warns wherever ipywidgets is missing.
+    from tqdm import tqdm
 
-    with tqdm(total=total, unit=unit) as shown:
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # A browser cannot start its thread, and `miniters=1` needs none.
+
+    with Bar(total=total, unit=unit, miniters=1) as shown:
         yield shown.update

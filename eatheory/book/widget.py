@@ -53,7 +53,9 @@ def show(explorer: Controlled) -> None:
         publish_display_data({"text/html": f"<template data-explorer>{described}</template>"})
     else:
         data, metadata = still.bundle()
-        publish_display_data(build(explorer)._repr_mimebundle_() | data, metadata)
+        # ipywidgets 7, which Colab has, can display a widget but has no method that bundles one.
+        live = {"application/vnd.jupyter.widget-view+json": build(explorer).get_view_spec()}
+        publish_display_data(live | data, metadata)
 
 
 def describe(explorer: Controlled) -> dict[str, Any]:

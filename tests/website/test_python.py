@@ -44,6 +44,12 @@ def test_it_has_what_a_reader_would_import(visit):
     expect(run(cell, "import scipy")).to_contain_text("download the notebook")
 
 
+def test_a_model_shows_one_progress_bar_and_no_warning(visit):
+    cell, _ = two_cells(visit)
+    code = "from eatheory import MarkovChain\n_ = MarkovChain([[1.0]]).curve([1], 7, progress=True)"
+    expect(run(cell, code)).to_have_text(re.compile(r"^100%\|#+\| 7/7 \[[^\]]*\]\s*$"))
+
+
 def test_it_shows_its_progress_and_goes_on_after_a_cut(visit):
     line = Connection(megabits=5)
     cell, _ = two_cells(visit, connection=line, strict=False)

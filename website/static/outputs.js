@@ -12,11 +12,17 @@ export async function show(box, output, gone) {
   const place = () => box.appendChild(make("div"));
   if ("text" in output) {
     if (!box.lastChild?.matches(".ea-printed")) box.append(text("ea-printed"));
-    box.lastChild.append(output.text);
+    print(box.lastChild, output.text);
   } else if ("error" in output) box.append(text("ea-error", output.error));
   else if ("chart" in output) view(place())(output.chart);
   else if ("controls" in output) widget(place(), output, gone);
   else await markdown(place(), output.markdown);
+}
+
+// After a carriage return, a line is written afresh. That is how a progress bar moves.
+function print(place, more) {
+  if (!more.includes("\r")) return place.append(more);
+  place.textContent = (place.textContent + more).replace(/^[^\n]*\r(?=[^\n])/gm, "");
 }
 
 async function markdown(place, source) {
