@@ -2,6 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
+# A Python's version, or nothing if it is missing or too old.
+version = $(shell $(1) -c "import sys; v = sys.version_info[:2]; v < (3, 11) or print('%d.%d' % v)" 2>/dev/null)
+# .venv is made afresh if its Python is missing or too old, or is not the PYTHON that was asked for.
+KEPT := $(call version,$(BIN)/python)
+ifneq ($(origin PYTHON),file)
+KEPT := $(filter $(KEPT),$(call version,$(PYTHON)))
+endif
+
 # DIR and SEED are any text. They go by the environment, so that neither make nor the shell reads them.
 unexport DIR SEED
 export COURSE_DIR := $(value DIR)
@@ -34,10 +42,10 @@ bench: book  ## Measure, and rewrite the tables in docs/performance.md
 	$(BIN)/python -m benchmarks
 
 refresh: $(READY)  ## Replace the stored outputs; ONLY=chapters/NAME.ipynb picks notebooks
-	$(BIN)/python tests/refresh.py $(or $(ONLY),chapters/*.ipynb)
+	$(BIN)/python tests/refresh.py $(ONLY)
 
 lab: $(READY)
-	$(BIN)/jupyter lab chapters
+	$(BIN)/jupyter lab --ServerApp.root_dir=. chapters/index.ipynb
 
 serve: book
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html
@@ -50,6 +58,19 @@ clean:
 	rm -rf _build
 
 $(READY): requirements.txt
-	$(PYTHON) -m venv .venv
+ifeq ($(KEPT),)
+	$(if $(call version,$(PYTHON)),,$(error $(TOO_OLD)))
+	$(PYTHON) -m venv --clear .venv
+else
+	$(BIN)/python -m ensurepip >/dev/null
+endif
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt
 	touch $@
+
+ifeq ($(KEPT),)
+.PHONY: $(READY)
+endif
+
+TOO_OLD = This needs Python 3.11 or later, but $(PYTHON) is \
+	$(or $(filter 2.% 3.%,$(shell $(PYTHON) --version 2>&1)),missing). \
+	Install a newer one, and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.14

@@ -85,7 +85,8 @@ def _require_free(root: Path) -> None:
 
 def _build_wheel(folder: Path) -> Path:
     command = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir"]
-    built = subprocess.run([*command, folder, script.HERE.parent], capture_output=True, text=True)
+    command += [str(folder), str(script.HERE.parent)]
+    built = subprocess.run(command, capture_output=True, errors="replace")
     if built.returncode:
         raise CourseError(f"pip could not build the students' wheel:\n{built.stderr.strip()}")
     return next(folder.glob("*.whl"))

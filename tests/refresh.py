@@ -1,4 +1,4 @@
-"""Run notebooks and replace their stored outputs: python tests/refresh.py NOTEBOOK..."""
+"""Run notebooks and replace their stored outputs: python tests/refresh.py [NOTEBOOK...]."""
 
 import re
 import sys
@@ -42,6 +42,6 @@ def refresh(path):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
+    for name in sys.argv[1:] or sorted(Path(__file__).parents[1].glob("chapters/*.ipynb")):
         print(name)
         refresh(Path(name))

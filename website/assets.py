@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from sphinx.application import Sphinx
-from sphinx.errors import ExtensionError
 
 from website import runtime
+from website.node import Missing, programs
 from website.runtime import HERE, MODULES
 
 # Where each file goes, and the files of the npm packages that go there.
@@ -28,9 +28,10 @@ def install(app: Sphinx) -> None:
     """Install the locked browser libraries, if they are missing or stale, and copy them in."""
     if app.builder.format != "html":
         return
-    node, npm = shutil.which("node"), shutil.which("npm")
-    if not (node and npm):
-        raise ExtensionError("Building the site needs Node.js 20 or later, with npm, on the PATH")
+    try:
+        node, npm = programs()
+    except Missing as error:  # Jupyter Book would bury any other exception in a traceback.
+        raise SystemExit(error) from None
     if runtime.stale(MODULES / ".package-lock.json", [HERE / "package-lock.json"]):
         subprocess.run([npm, "ci", "--loglevel=error"], cwd=HERE, check=True)
 

@@ -28,9 +28,11 @@ def serve(connection: Connection | None = None) -> Iterator[str]:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """Start the Chromium on the PATH."""
+    """Start the Chromium on the PATH, or else Playwright's own, since Windows seldom has one."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        if not Path(path := CHROMIUM or playwright.chromium.executable_path).exists():
+            raise SystemExit("Put chromium on the PATH, or run: playwright install chromium")
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @contextmanager

@@ -92,8 +92,6 @@ def _print(page: Page, site: str, document: str) -> dict[str, int]:
 
 def main() -> Path:
     """Print twice: the first time finds the page numbers for the contents."""
-    if not driver.CHROMIUM:
-        raise SystemExit("Printing the book needs chromium on the PATH")
     toc = yaml.safe_load((driver.ROOT / "_toc.yml").read_text(encoding="utf-8"))
     parts = {"": [_article(toc["root"])]}
     parts |= {p["caption"]: [_article(c["file"]) for c in p["chapters"]] for p in toc["parts"]}

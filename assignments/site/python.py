@@ -15,6 +15,7 @@ from packaging.utils import canonicalize_name
 
 from assignments import course
 from assignments.course import CourseError
+from website import node
 
 _WEBSITE = Path(__file__).parents[2] / "website"
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
@@ -22,7 +23,9 @@ _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib
 
 def run(task: str, *command: object, folder: Path | None = None) -> None:
     """Run a program, and if it fails, say what it was for and what it said."""
-    done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        list(map(str, command)), cwd=folder, capture_output=True, errors="replace"
+    )
     if done.returncode:
         raise CourseError(f"Could not {task}:\n{(done.stdout + done.stderr).strip()[-2000:]}")
 
@@ -59,8 +62,10 @@ def _pyodide() -> Path:
     folder = _WEBSITE / "node_modules" / "pyodide"
     locked = course.load_json(_WEBSITE / "package-lock.json")["packages"]["node_modules/pyodide"]
     if course.load_json(folder / "package.json").get("version") != locked["version"]:
-        if not (npm := shutil.which("npm")):
-            raise CourseError("Writing the site needs Node.js 20 or later, with npm, on the PATH.")
+        try:
+            _, npm = node.programs()
+        except node.Missing as error:
+            raise CourseError(error) from None
         run("install Pyodide", npm, "ci", "--loglevel=error", folder=_WEBSITE)
     return folder
 
