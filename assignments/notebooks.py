@@ -58,7 +58,7 @@ def text(notebook: NotebookNode) -> tuple[str, ...]:
 
 def as_notebook(content: object) -> NotebookNode:
     """Plain dictionaries and lists, in nbformat's own type."""
-    notebook: NotebookNode = from_dict(content)  # type: ignore[no-untyped-call]
+    notebook: NotebookNode = from_dict(content)
     return notebook
 
 

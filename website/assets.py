@@ -25,7 +25,7 @@ COPIED = {
 
 
 def install(app: Sphinx) -> None:
-    """Install the locked browser libraries, if they are missing or stale, and copy them in."""
+    """Install the locked browser libraries, if they are missing or stale."""
     if app.builder.format != "html":
         return
     try:
@@ -35,6 +35,12 @@ def install(app: Sphinx) -> None:
     if runtime.stale(MODULES / ".package-lock.json", [HERE / "package-lock.json"]):
         subprocess.run([npm, "ci", "--loglevel=error"], cwd=HERE, check=True)
 
+
+def copy_in(app: Sphinx, *_: object) -> None:
+    """Put the libraries and the package into the site."""
+    if app.builder.format != "html":
+        return
+    node, npm = str(shutil.which("node")), str(shutil.which("npm"))
     vendor = Path(app.outdir) / "_static" / "vendor"
     for folder, patterns in COPIED.items():
         (vendor / folder).mkdir(parents=True, exist_ok=True)

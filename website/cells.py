@@ -26,7 +26,6 @@ SLOW = "It would take too long in a browser."
 
 def setup(app: Sphinx) -> None:
     """Connect the cells to Sphinx."""
-    app.connect("source-read", _record, priority=600)  # After the checksum has been added.
     app.connect("config-inited", _serve_scripts)
     app.add_post_transform(Cells)
     app.add_css_file("cells.css")
@@ -38,20 +37,16 @@ def _serve_scripts(app: Sphinx, config: Config) -> None:
     config.html_static_path = [*config.html_static_path, str(STATIC)]
 
 
-def _record(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Add a hidden cell that starts the recorder, and one that shows its record."""
-    if not str(app.env.doc2path(docname)).endswith(".ipynb"):
-        return
+def recorded(notebook: dict[str, Any]) -> dict[str, Any]:
+    """The notebook with a hidden cell that starts the recorder, and one that shows its record."""
 
     def hidden(name: str, tag: str, code: str) -> dict[str, Any]:
         unrun: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
         return unrun | {"id": name, "source": code, "metadata": {"tags": [tag]}}
 
-    notebook = json.loads(source[0])
     start = hidden("recorder", "remove-cell", f"exec({RECORDER + 'install()'!r}, {{}})")
     end = hidden("record", "remove-input", "_recorder.publish()")
-    notebook["cells"] = [start, *notebook["cells"], end]
-    source[0] = json.dumps(notebook, ensure_ascii=False)
+    return notebook | {"cells": [start, *notebook["cells"], end]}
 
 
 def obstacle(cells: Sequence[dict[str, Any]], record: Sequence[dict[str, Any]]) -> str:

@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from eatheory.book.downloads import SITE_BUILD
-from website import assets, cells, downloads, explorers, folds, markup, numbered, staleness
+from website import assets, cells, downloads, explorers, folds, markup, numbered, running
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -18,8 +18,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     explorers.setup(app)
     folds.setup(app)
     cells.setup(app)
+    running.setup(app)
     app.connect("builder-inited", assets.install)
-    app.connect("source-read", staleness.stamp)
+    app.connect("env-before-read-docs", assets.copy_in)  # While the first chapters run.
     app.connect("doctree-read", _depend_on_static)
     app.add_post_transform(downloads.Downloads)
     app.add_post_transform(numbered.Numbered)

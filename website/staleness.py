@@ -7,14 +7,12 @@ cell, which holds a checksum of everything else that its outputs depend on.
 import ast
 import hashlib
 import inspect
-import json
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import grimp
-from sphinx.application import Sphinx
 
 ROOT = Path(__file__).parent.parent
 
@@ -58,19 +56,18 @@ def meaning(path: Path) -> str:
     return ast.dump(tree)
 
 
-def stamp(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Add the checksum to a notebook as Sphinx reads it."""
-    if not str(app.env.doc2path(docname)).endswith(".ipynb"):
-        return
-    notebook: dict[str, Any] = json.loads(source[0])
+def inputs(notebook: dict[str, Any]) -> list[Path]:
+    """The files that a notebook's outputs depend on."""
+    code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    return [*files_used("\n".join(code)), ROOT / "requirements.txt"]
+
+
+def stamped(notebook: dict[str, Any]) -> dict[str, Any]:
+    """The notebook with its checksum."""
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    paths = files_used("\n".join("".join(cell["source"]) for cell in code))
-    paths.append(ROOT / "requirements.txt")
-    for path in paths:
-        app.env.note_dependency(str(path))
     # The cache would also put back old metadata, such as alt text.
-    facts = [*map(meaning, paths), *(cell["metadata"] for cell in code)]
+    facts = [*map(meaning, inputs(notebook)), *(cell["metadata"] for cell in code)]
     checksum = hashlib.sha256(repr(facts).encode()).hexdigest()
     hidden = {"id": "checksum", "metadata": {"tags": ["remove-cell"]}, "outputs": []}
-    notebook["cells"].append(code[0] | hidden | {"source": f"# {checksum}"})
-    source[0] = json.dumps(notebook, ensure_ascii=False)
+    last = code[0] | hidden | {"source": f"# {checksum}"}
+    return notebook | {"cells": [*notebook["cells"], last]}
