@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 from assignments.course import CourseError
 
 MEGABYTES = 10
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Each field, and the headings that it goes by, without their case, spaces and punctuation.
 _HEADINGS = {
     "name": "name fullname student studentname",
@@ -47,15 +48,16 @@ def read(path: Path) -> Roster:
     """Read a roster from a CSV file."""
     if path.stat().st_size > MEGABYTES * 10**6:
         raise CourseError(f"{path} is over {MEGABYTES} MB, which is too large for a roster.")
-    decoded = from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
+    readings = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1)
+    # Its own favourite can be cp1252 for UTF-8, when a few names in English rows are Chinese.
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None or path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise CourseError(f"{path} is not text. Save it as CSV, in UTF-8.")
     header, lines = _table(unicodedata.normalize("NFC", str(decoded)), path)
+    header = list(map(_narrow, header))
     fields, roster = _fields(header), Roster([], {})
     points = next((cells for _, cells in lines if "Points Possible" in cells), [])
-    pairs = zip(header, points, strict=False)
+    pairs = zip(header, map(_narrow, points), strict=False)
     roster.columns = {title: most for title, most in pairs if re.search(r"\(\d+\)$", title)}
     canvas = bool(points) or "sis login id" in map(str.lower, header)
     for number, cells in lines:
@@ -67,14 +69,21 @@ def read(path: Path) -> Roster:
             if re.search(r"\w", "".join(cells[i : i + 1]))
         }
         names = {row[name].lower() for name in row.keys() & _NAMING}
-        if names and not names & _NOBODY and cells != header:
+        if names and not names & _NOBODY and list(map(_narrow, cells)) != header:
             roster.rows.append(_student(row, canvas, f"{path}, row {number}"))
     if not roster.rows:
         raise CourseError(f"{path} lists no students below its headings.")
     return roster
 
 
+def _narrow(text: str) -> str:
+    """Text with plain brackets, digits and letters, where a keyboard gave full-width ones."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def _student(row: dict[str, str], canvas: bool, place: str) -> dict[str, str]:
+    for name in row.keys() - {"name", "first", "last"}:
+        row[name] = _narrow(row[name])
     for name in row.keys() & {"id", "number"}:  # A spreadsheet may write 12 as 12.0.
         row[name] = re.sub(r"^(\d+)[.,]0+$", r"\1", row[name])
     if "id" in row:
@@ -94,7 +103,7 @@ def _student(row: dict[str, str], canvas: bool, place: str) -> dict[str, str]:
 
 def _fields(cells: list[str]) -> dict[str, int]:
     """The column of each field that a row of headings names."""
-    names = [_FIELDS.get(re.sub(r"[\W_]", "", cell).lower()) for cell in cells]
+    names = [_FIELDS.get(re.sub(r"[\W_]", "", _narrow(cell)).lower()) for cell in cells]
     return {name: names.index(name) for name in names if name}
 
 

@@ -211,6 +211,21 @@ def test_a_roster_saved_another_way_reads_the_same(tmp_path, content):
     assert roster.read(tmp_path / "a.csv").rows == expected
 
 
+def test_a_few_chinese_letters_do_not_make_utf_8_look_like_another_encoding(tmp_path):
+    name = "充埠跟垒充埠跟垒充埠"
+    rows = f"Student,{name},a@example.org,1001\nStudent,B,b@example.org,1002\n"
+    (tmp_path / "a.csv").write_bytes(f"First name,Last name,Email,Student ID\n{rows}".encode())
+    assert roster.read(tmp_path / "a.csv").rows[0]["name"] == f"Student {name}"
+
+
+def test_full_width_brackets_digits_and_headings_are_read_as_plain_ones(tmp_path):
+    wide = {ord(plain): ord(plain) + 0xFEE0 for plain in "()0123456789.ID"}
+    (tmp_path / "a.csv").write_bytes(GRADEBOOK.encode())
+    (tmp_path / "b.csv").write_bytes(GRADEBOOK.translate(wide).encode())
+    assert roster.read(tmp_path / "b.csv") == roster.read(tmp_path / "a.csv")
+    assert roster.read(tmp_path / "b.csv").columns["Week 4 (71)"] == "50.00"
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
