@@ -29,7 +29,7 @@ def install(app: Sphinx) -> None:
     if app.builder.format != "html":
         return
     try:
-        node, npm = programs()
+        _, npm = programs()
     except Missing as error:  # Jupyter Book would bury any other exception in a traceback.
         raise SystemExit(error) from None
     if runtime.stale(MODULES / ".package-lock.json", [HERE / "package-lock.json"]):
@@ -40,7 +40,7 @@ def copy_in(app: Sphinx, *_: object) -> None:
     """Put the libraries and the package into the site."""
     if app.builder.format != "html":
         return
-    node, npm = str(shutil.which("node")), str(shutil.which("npm"))
+    node, npm = programs()
     vendor = Path(app.outdir) / "_static" / "vendor"
     for folder, patterns in COPIED.items():
         (vendor / folder).mkdir(parents=True, exist_ok=True)
