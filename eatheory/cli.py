@@ -82,9 +82,8 @@ def _report(entries: Sequence[ledger.Entry], options: argparse.Namespace) -> int
     if options.json:
         text = json.dumps([entry.to_dict() for entry in entries], indent=1)
     else:
-        text = (
-            f"{_in_detail(entries) if options.items else _summary(entries)}\n\n{_totals(entries)}"
-        )
+        body = _in_detail(entries) if options.items else _summary(entries)
+        text = "\n".join([body, "", *ledger.describe(entries)])
     status = _show(text + "\n")
     drifted = [entry for entry in entries if not entry.as_recorded]
     for entry in drifted:
@@ -94,41 +93,12 @@ def _report(entries: Sequence[ledger.Entry], options: argparse.Namespace) -> int
     return CHANGED if drifted else status
 
 
-def _listed(totals: dict[str, int]) -> str:
-    return ", ".join(f"{count} {verdict}" for verdict, count in totals.items())
-
-
-def _totals(entries: Sequence[ledger.Entry]) -> str:
-    later = [entry for entry in entries if entry.source == "later"]
-    entries = [entry for entry in entries if entry.source != "later"]
-    lines, repeats = [], len(entries)
-    for kind, totals in ledger.tally(entries).items():
-        if count := sum(totals.values()):
-            name = f"{'printed ' * (kind == 'number')}{kind}{'s' * (count > 1)}"
-            lines.append(f"{count} {name}: {_listed(totals)}.")
-            repeats -= count
-    if repeats:
-        lines.append(f"Not counted, as repeats of these: {repeats}.")
-    if stored := sum(entry.stored for entry in entries):
-        lines.append(
-            f"Read from stored results: {stored} of the {len(entries)} entries. Only a sample "
-            "was recomputed; --full recomputes all."
-        )
-    if later:
-        stored = sum(entry.stored for entry in later)
-        lines.append(
-            f"Published since 1998, and counted apart: {_listed(ledger.totals(later))}."
-            + f" Read from stored results: {stored} of the {len(later)}." * bool(stored)
-        )
-    return "\n".join(lines)
-
-
 def _summary(entries: Sequence[ledger.Entry]) -> str:
     rows = []
     for title in dict.fromkeys(entry.title for entry in entries):
         some = [entry for entry in entries if entry.title == title]
         stored = sum(entry.stored for entry in some)
-        rows.append([title, _listed(ledger.totals(some)), f"{stored} stored" if stored else ""])
+        rows.append([title, ledger.listed(some), f"{stored} stored" if stored else ""])
     hint = "Name an item to see its evidence, as in: eatheory verify Section 2.4"
     return f"{tabulate(rows, ['Item', 'Verdicts', ''])}\n\n{hint}"
 

@@ -16,8 +16,7 @@ Examples
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from importlib import import_module
@@ -26,10 +25,22 @@ from pkgutil import walk_packages
 from eatheory._common import bars
 from eatheory.experiments.store import Stored, afresh, files_read
 from eatheory.ledger import claims
+from eatheory.ledger.counting import counted, describe, listed, tally, totals
 from eatheory.ledger.entries import CACHES, CHECKS, VERDICTS, Entry, shared, source_of
 from eatheory.ledger.names import UnknownItem, find
 
-__all__ = ["VERDICTS", "Entry", "UnknownItem", "items", "tally", "totals", "verify"]
+__all__ = [
+    "VERDICTS",
+    "Entry",
+    "UnknownItem",
+    "counted",
+    "describe",
+    "items",
+    "listed",
+    "tally",
+    "totals",
+    "verify",
+]
 
 for _module in walk_packages(claims.__path__, f"{claims.__name__}."):
     import_module(_module.name)
@@ -96,26 +107,3 @@ def _run(check: Callable[[], Iterator[Entry]]) -> list[Entry]:
             for entry in entries
         ]
     return [replace(entry, stored=bool(read)) for entry in entries]
-
-
-def totals(entries: Iterable[Entry]) -> dict[str, int]:
-    """How many entries have each verdict, for the verdicts that occur."""
-    counts = Counter(entry.verdict for entry in entries)
-    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
-
-
-def tally(entries: Iterable[Entry]) -> dict[str, dict[str, int]]:
-    """The :func:`totals` of the claims and of the printed numbers, counting a repeat only once.
-
-    These are the totals of the thesis and the paper. Results published later are left out.
-
-    Examples
-    --------
-    >>> tally(verify("Table 4.1", "Table 4.2", "Figure 4.1"))
-    {'claim': {'reproduced': 1}, 'number': {'reproduced': 12}}
-    """
-    entries = [entry for entry in entries if entry.source != "later"]
-    titles = {entry.title for entry in entries}
-    # A repeat that has failed is counted, or the totals would hide it.
-    once = [entry for entry in entries if entry.repeats not in titles or not entry.as_recorded]
-    return {kind: totals(e for e in once if e.kind == kind) for kind in ("claim", "number")}
