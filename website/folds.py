@@ -23,6 +23,14 @@ def setup(app: Sphinx) -> None:
     app.add_post_transform(CodeLabels)
     app.add_css_file("folds.css")
     app.add_js_file("folds.js", type="module")
+    app.add_css_file("ledger.css")  # On every page, as the PDF takes its styles from a chapter.
+    app.connect("html-page-context", _add_filter)
+
+
+def _add_filter(app: Sphinx, page: str, *_: Any) -> None:
+    """The ledger's page is a list of folds, which the reader can filter."""
+    if page == "chapters/ledger":
+        app.add_js_file("ledger.js", type="module")
 
 
 def _mark_asides(app: Sphinx, docname: str, source: list[str]) -> None:

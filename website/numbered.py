@@ -13,14 +13,15 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 NUMBER = r"\d+(?:\.\d+|[A-Z])?\b"
 LIST = rf"{NUMBER}(?:(?:,|,?\sand|\sto)\s{NUMBER})*"
 MENTION = re.compile(rf"((?:GAFO )?(?:Equation|Figure|Table))(?:\s{NUMBER}|s\s{LIST})")
-TAG = re.compile(r"\\tag\{(\d+\.\d+)\}")  # The paper's equations are numbered page by page.
+TAG = re.compile(r"\\tag\{(GAFO )?(\d+(?:\.\d+)?)\}")
 CAPTION = re.compile(rf"^\*\*((?:GAFO )?(?:Figure|Table) {NUMBER})", flags=re.M)
 UNLINKED = (nodes.reference, nodes.title, nodes.literal, nodes.FixedTextElement, nodes.raw)
 
 
 def shown(markdown: str) -> set[str]:
     """The names of the equations, figures and tables that some Markdown shows."""
-    return {*CAPTION.findall(markdown), *(f"Equation {n}" for n in TAG.findall(markdown))}
+    equations = (f"{source}Equation {number}" for source, number in TAG.findall(markdown))
+    return {*CAPTION.findall(markdown), *equations}
 
 
 def mentions(text: str) -> Iterator[tuple[str, int, int]]:
