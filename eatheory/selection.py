@@ -89,10 +89,11 @@ class Proportional(Selection):
     def draw(self, fitness: Floats, chance: Floats) -> NDArray[np.intp]:
         """Spin a roulette wheel on which each individual's slice is its fitness."""
         runs, population = fitness.shape
+        if runs == 1 and (best := fitness.item(fitness.argmax())):
+            wheel = np.add.accumulate(fitness[0] / best)
+            return np.asarray((wheel / wheel[-1]).searchsorted(chance[0], "right"))
         edges = _relative(fitness).cumsum(axis=1)
         edges /= edges[:, -1:]
-        if runs == 1:
-            return np.asarray(edges[0].searchsorted(chance[0], "right"))
         # To search all the wheels at once, cut each into equal sectors. Start from the first slice
         # that ends in a point's sector or later, and step on from there.
         offsets = (population + 1) * np.arange(runs)[:, None]

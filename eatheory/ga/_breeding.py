@@ -1,94 +1,25 @@
 """The genetic algorithm's loop, which advances a batch of runs together on packed bits."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from eatheory._common import checks, limits, packing
+from eatheory._common import checks, packing
 from eatheory._common.checks import Floats
 from eatheory._common.packing import Packed
-from eatheory.recombination import Recombination, Sampler
-from eatheory.selection import Selection
+from eatheory.ga._log import Log, Trace
+from eatheory.ga._settings import Settings
+from eatheory.recombination import Sampler
 
 Problem = Callable[[NDArray[np.int64]], ArrayLike]
 Evaluator = Callable[[Packed, NDArray[np.bool_], Any, Floats], None]
-PATIENCE = 1000  # Generations that may spend nothing, when only evaluations set the limit.
 MEND = (
     "A problem is given many strings at once, a row each. If your function f takes one string, "
     "pass lambda strings: [f(string) for string in strings.tolist()]"
 )
-
-
-@dataclass(frozen=True)
-class Settings:
-    """The checked arguments of :func:`eatheory.ga.run`."""
-
-    runs: int
-    seed: NDArray[np.int64]
-    length: int
-    population: int
-    generations: int | None
-    evaluations: int | None
-    recombination: Recombination
-    mutation: float
-    selection: Selection
-    elitism: bool
-    offspring: int
-    scaling: bool
-    universal: bool
-    plus: int
-    target: float
-    initial: Packed | None
-    observe: Callable[[NDArray[np.int64]], ArrayLike] | None
-
-    @cached_property
-    def children(self) -> int:
-        """How many are born in a generation."""
-        return self.plus or self.population - self.elitism
-
-    @cached_property
-    def pairs(self) -> int:
-        """How many pairs of parents that takes."""
-        return -(-self.children // self.offspring)
-
-    @cached_property
-    def words(self) -> int:
-        """The size of a run's population and of its random numbers, in one generation."""
-        return (self.population + self.plus) * (packing.words(self.length) + self.selection.tosses)
-
-    @cached_property
-    def batch(self) -> int:
-        """How many runs are best advanced together."""
-        return max(min(2**15 // self.words, 1024), 1)
-
-    @cached_property
-    def block(self) -> int:
-        """For how many generations a run draws its random numbers at once."""
-        most, total = max(min(2**14 // self.words, 64), 1), self.generations or 64
-        return -(-total // -(-total // most))  # Equal blocks, so that little is drawn in vain.
-
-    def afford(self, reached: int = 0, observed: int = 0) -> None:
-        """Refuse the job, given how long a run has lasted and the bytes in one observation."""
-        # Without a target, a run takes at least this many generations to reach its first limit.
-        ends = [
-            self.generations,
-            self.evaluations and self.evaluations // (self.plus or self.population),
-        ]
-        fewest = min(end for end in ends if end is not None) if self.target == np.inf else 0
-        generations, bits = max(reached, fewest), (self.population + self.plus) * self.length
-        history = self.runs * (5 + observed / 4) + 60 * (1 + self.runs // self.batch)
-        held = max(1.2 * self.runs, 2) * bits + 12 * self.words + self.runs * (self.length + 8)
-        limits.afford(
-            f"{self.runs:,} runs of {generations:,} generations",
-            values=held + (generations + 1) * history,
-            work=generations * (self.runs * (bits + 2 * self.words) + 10**5),
-            long=True,
-        )
 
 
 class Luck(NamedTuple):
@@ -98,17 +29,6 @@ class Luck(NamedTuple):
     ties: Floats
     masks: Packed
     flips: Packed
-
-
-class Trace(NamedTuple):
-    """What a batch of runs did. The axes of a series are the generation and the run."""
-
-    best: Floats
-    evaluations: NDArray[np.int64]
-    observed: NDArray[Any]
-    final: Packed
-    best_string: Packed
-    ends: NDArray[np.int64]
 
 
 def _draw(s: Settings, sample: Sampler, rng: np.random.Generator) -> Luck:
@@ -130,23 +50,20 @@ def _draw(s: Settings, sample: Sampler, rng: np.random.Generator) -> Luck:
     )
 
 
-def _lucks(
-    s: Settings, rngs: Sequence[np.random.Generator], live: Callable[[], Any]
-) -> Iterator[Luck]:
+def _lucks(s: Settings, rngs: Sequence[np.random.Generator], log: Log) -> Iterator[Luck]:
     """Each run has its own generator, so its luck does not depend on the rest of the batch."""
     store: list[Any] = []  # Axes: generation, word or toss, run, individual.
     sample = s.recombination._sampler(s.length)
     while True:
-        for run in live():
+        for run in log.live.tolist():
             parts = _draw(s, sample, rngs[run])
             store = store or [
                 np.empty((s.block, len(p), len(rngs), p.shape[2]), p.dtype) for p in parts
             ]
             for shelf, part in zip(store, parts, strict=True):
                 shelf[:, :, run] = part.swapaxes(0, 1)
-        for t in range(s.block):
-            runs = slice(None) if len(live()) == len(rngs) else live()
-            yield Luck(*(shelf[t][:, runs] for shelf in store))
+        for luck in map(Luck, *store):
+            yield luck if len(log.live) == len(rngs) else Luck._make(p[:, log.live] for p in luck)
 
 
 def _breed(
@@ -165,9 +82,10 @@ def _breed(
     if s.elitism:
         chosen[..., s.children], parents[:, s.children] = chosen[..., -1], parents[:, -1]
         changes = np.pad(changes, [(0, 0), (0, 0), (0, 1)])
-    born = changes.shape[-1]
-    children, inherited = chosen[..., :born] ^ changes, fitness.take(parents[:, :born])
-    new = np.bitwise_or.reduce(changes) != 0
+    if (born := changes.shape[-1]) < parents.shape[-1]:
+        chosen, parents = chosen[..., :born], parents[:, :born]
+    children, inherited = chosen ^ changes, fitness.take(parents)
+    new = np.bitwise_or.reduce(changes).astype(bool)
     if not s.plus:
         return children, inherited, new
     everyone = np.concatenate([strings, children], axis=2), np.hstack([fitness, inherited])
@@ -231,53 +149,27 @@ def simulate(
     starts = [
         packing.random(s.population, s.length, 0.5, r) if first is None else first for r in rngs
     ]
-    strings, finals = np.stack(starts, axis=1), np.stack(starts, axis=1)
-    live = np.arange(runs)  # The arrays below have a row for each run that is still going.
+    # These arrays have a row for each run that is still going.
+    strings, means = np.stack(starts, axis=1), np.zeros((runs, 1))
     fitness, new = np.empty((runs, s.population)), np.ones((runs, s.population), dtype=bool)
-    means, idle = np.zeros((runs, 1)), np.zeros(runs, dtype=int)
-    # And these have one for every run.
-    best, spent, ends = np.empty(runs), np.zeros(runs, dtype=np.int64), np.zeros(runs, dtype=int)
-    record, champions = np.full(runs, -np.inf), finals[..., 0].copy()
-    seen = list(nothing := np.empty((runs, 0)))
-    history: list[tuple[NDArray[Any], ...]] = []
-    lucks, evaluate, done = _lucks(s, rngs, lambda: live), _evaluator(s, problems), 0.0
+    log, evaluate, done, spent = Log(s, strings), _evaluator(s, problems), 0.0, 0
+    lucks, limit = _lucks(s, rngs, log), s.evaluations or 1
 
     luck: Luck | None = None
     for t in count():
-        cost = new.sum(axis=1)
-        if cost.any():
-            evaluate(strings, new, live, fitness)
+        if cost := int(np.count_nonzero(new)):
+            evaluate(strings, new, log.live, fitness)
+            spent += cost
         if s.plus and luck:
             strings, fitness = _survive(s, strings, fitness, luck)
-        best[live] = fitness.max(axis=1)
-        spent[live] += cost
-        if (better := best > record).any():
-            rows = better[live]
-            champions[:, better] = strings[:, rows, fitness[rows].argmax(axis=1)]
-            record[better] = best[better]
-        if s.observe:
-            for run, members in zip(live, packing.unpack(strings, s.length), strict=True):
-                seen[run] = np.array(s.observe(members.astype(np.int64)))
-            one_shape([*seen, *(row[2][0, ...] for row in history[:1])])
-        history.append((best.copy(), spent.copy(), np.array(seen) if s.observe else nothing))
-        if (s.observe and t == 0) or t % 64 == 63:
-            s.afford(t, seen[0].nbytes)
-
-        idle = (idle + 1) * (cost == 0)
-        over = idle >= PATIENCE if s.generations is None else np.full(len(live), t == s.generations)
-        if s.evaluations is not None:
-            over |= spent[live] >= s.evaluations
-        if s.target < np.inf:
-            over |= best[live] >= s.target
-        if over.any():
-            ends[live[over]], finals[:, live[over]] = t, strings[:, over]
-            live, strings, fitness = live[~over], strings[:, ~over], fitness[~over]
-            means, idle = means[~over], idle[~over]
-        part = t / s.generations if s.generations else spent[live].sum() / (s.evaluations or 1)
-        now = runs - len(live) + part * (len(live) if s.generations else 1)
+        if (over := log.add(t, strings, fitness, new)) is not None:
+            strings, fitness, means = strings[:, ~over], fitness[~over], means[~over]
+            spent = log.spent[-1][-1, log.live].sum()
+        live = len(log.live)
+        now = runs - live + (live * t / s.generations if s.generations else spent / limit)
         tick(now - done)
         done = now
-        if not live.size:
+        if not live:
             break
 
         weights = fitness
@@ -285,12 +177,4 @@ def simulate(
             weights = np.maximum(fitness - means / 2, 0)
             means += ((fitness / s.population).sum(axis=1, keepdims=True) - means) / (t + 1)
         strings, fitness, new = _breed(s, strings, fitness, weights, luck := next(lucks))
-
-    bests, spents, observed = map(np.array, zip(*history, strict=True))
-    return Trace(bests, spents, observed, finals, champions, ends)
-
-
-def one_shape(observations: Iterable[NDArray[Any]]) -> None:
-    """Refuse observations that could not be stacked."""
-    if len(shapes := {seen.shape for seen in observations}) > 1:
-        raise ValueError(f"observe must always return one shape, got {sorted(shapes)[:2]}")
+    return log.trace()

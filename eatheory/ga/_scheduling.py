@@ -5,7 +5,9 @@ from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecu
 from threading import Event
 
 from eatheory._common import bars, limits, threads
-from eatheory.ga._breeding import Problem, Settings, Trace, simulate
+from eatheory.ga._breeding import Problem, simulate
+from eatheory.ga._log import Trace
+from eatheory.ga._settings import Settings
 
 Tick = Callable[[float], object]
 Batch = tuple[Sequence[Problem], range]  # Some problems, and the numbers of their runs.
@@ -35,7 +37,7 @@ def run_all(
         if threaded:
             with threads.pool() as pool:
                 return _share(pool, s, batches, tick)
-        return [simulate(s, *batch, tick) for batch in batches]
+        return [simulate(s, *batch, tick if progress else float) for batch in batches]
 
 
 def _share(executor: Executor, s: Settings, batches: list[Batch], tick: Tick) -> list[Trace]:

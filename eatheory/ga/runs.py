@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from eatheory._common import checks, limits, packing
 from eatheory._common.checks import Floats
-from eatheory.ga._breeding import Problem, Settings, Trace, one_shape
+from eatheory.ga._breeding import Problem
+from eatheory.ga._log import Trace, one_shape
 from eatheory.ga._scheduling import run_all
+from eatheory.ga._settings import Settings
 from eatheory.recombination import Recombination, as_operator
 from eatheory.selection import Proportional, Selection, as_selection, check_elitism
 

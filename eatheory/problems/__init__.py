@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from eatheory._common import checks, labels, limits, packing
 from eatheory._common.checks import Floats
+from eatheory.problems._clauses import Formulas
 from eatheory.problems._peaks import Landscapes
 
 __all__ = ["LSat", "Multimodal", "Traps"]
@@ -71,12 +72,7 @@ class Multimodal:
 
     def __call__(self, strings: ArrayLike) -> Floats:
         """The fitness of each row."""
-        bits = checks.bit_strings("strings", strings, self.peaks.shape[1])
-        fitness = np.empty((1, len(bits)))
-        self._alone(
-            packing.pack(bits[None]), np.ones(fitness.shape, bool), np.zeros(1, int), fitness
-        )
-        return np.asarray(fitness[0])
+        return _scored(self._alone, checks.bit_strings("strings", strings, self.peaks.shape[1]))
 
     @cached_property
     def _alone(self) -> Landscapes:
@@ -153,12 +149,13 @@ class LSat:
     def __call__(self, strings: ArrayLike) -> Floats:
         """The fitness of each row."""
         bits = checks.bit_strings("strings", strings, self.length)
-        limits.afford(f"{len(bits):,} strings", values=len(bits) * self.variables.size // 16)
-        # With the strings packed side by side, one operation tries a clause on 64 of them.
-        columns = packing.pack(bits.T)
-        literals = self.variables.T + self.length * self.wanted.T
-        met = np.bitwise_or.reduce(np.hstack([~columns, columns]).take(literals, axis=1), axis=1)
-        return np.asarray(packing.unpack(met, len(bits)).mean(axis=0))
+        return _scored(Formulas(self.length, [self.variables], [self.wanted]), bits)
+
+    def _together(self, problems: Sequence[Any], length: int) -> Formulas | None:
+        shape = length, self.wanted.shape
+        if any(type(p) is not LSat or (p.length, p.wanted.shape) != shape for p in problems):
+            return None
+        return Formulas(length, [p.variables for p in problems], [p.wanted for p in problems])
 
 
 class Traps:
@@ -202,3 +199,11 @@ class Traps:
         counts = sum(right[:, i :: self.size].astype(np.int32) for i in range(self.size))
         scores = np.append(np.arange(self.size)[::-1], self.size)
         return np.asarray(scores[counts].sum(axis=1) / len(self.optimum))
+
+
+def _scored(scorer: Landscapes | Formulas, bits: NDArray[Any]) -> Floats:
+    """The fitness of some strings, from a scorer that holds one run."""
+    fitness = np.empty((1, len(bits)))
+    if len(bits):
+        scorer(packing.pack(bits[None]), np.ones(fitness.shape, bool), np.zeros(1, int), fitness)
+    return np.asarray(fitness[0])

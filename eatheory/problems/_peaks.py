@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from eatheory._common import packing
 from eatheory._common.checks import Floats
 
-_FEW = 64  # Up to this many words of peaks, counting bits beats a matrix product.
+_FEW = 48  # Up to this many peaks, counting bits beats a matrix product.
 _CHUNK = 2**17  # Numbers in a working array: few enough to stay in the cache.
 
 
@@ -21,13 +21,13 @@ class Landscapes:
         # With the highest first, the first of the nearest peaks is the one that counts.
         orders = np.argsort(-np.stack(heights), axis=1, kind="stable")
         self.heights = np.take_along_axis(np.stack(heights), orders, axis=1)
-        self.level = bool(np.all(self.heights == self.heights[:, :1]))
+        self.level = bool(np.all(self.heights == 1))
         bits = [each.astype(np.int8)[order] for each, order in zip(peaks, orders, strict=True)]
         count, self.length = bits[0].shape
-        self.few = count * packing.words(self.length) <= _FEW
-        self.narrow = self.length < 128
-        if self.few:
-            self.packed = packing.pack(np.stack(bits, axis=1))[..., None]
+        self.few = count <= _FEW
+        self.narrow, self.counter = self.length < 256, np.min_scalar_type(self.length)
+        if self.few:  # A string agrees with a peak where it differs from the peak's opposite.
+            self.opposites = packing.pack(1 - np.stack(bits, axis=1))[..., None]
         else:
             self.weights = [self._weights(each) for each in bits]
 
@@ -48,11 +48,11 @@ class Landscapes:
     ) -> None:
         """Write the fitness of the marked members. The arrays have a row for each of ``runs``."""
         if self.few:  # This is so quick that picking out the new members would not pay.
-            differing = np.bitwise_count(strings[:, None] ^ self.packed[:, :, runs])
-            distances = differing.sum(axis=0, dtype=np.uint8 if self.narrow else np.int16)
-            closest = 0 if self.level else distances.argmin(axis=0)
-            np.divide(self.length - distances.min(axis=0), self.length, out=fitness)
-            fitness *= self.heights[runs[:, None], closest]
+            agree = np.bitwise_count(strings[:, None] ^ self.opposites.take(runs, axis=2))
+            common = np.add.reduce(agree, dtype=self.counter)
+            np.divide(np.maximum.reduce(common), self.length, out=fitness)
+            if not self.level:
+                fitness *= self.heights[runs[:, None], common.argmax(axis=0)]
             return
         marked, step = np.flatnonzero(new), max(_CHUNK // max(self.weights[0].shape), 1)
         for first in range(0, len(marked), step):

@@ -16,8 +16,8 @@ def by_definition(problem, strings):
     return [common / length * height for common, height in nearest]
 
 
-@pytest.mark.parametrize("length", [1, 3, 63, 64, 65, 127, 128, 300])
-@pytest.mark.parametrize("count", [1, 2, 13, 65, 200])
+@pytest.mark.parametrize("length", [1, 3, 63, 64, 65, 128, 255, 256, 300])
+@pytest.mark.parametrize("count", [1, 2, 13, 48, 49, 200])
 def test_multimodal_matches_its_definition(length, count):
     rng = np.random.default_rng([length, count])
     peaks = rng.integers(2, size=(count, length))
@@ -48,6 +48,17 @@ def test_the_gas_short_cut_for_peaks_changes_nothing(runs, count):
     options = {"recombination": NPoint(1), "mutation": 0.002, "scaling": True, "rng": 3}
     direct, wrapped = (
         ga.run(each, 100, population=51, evaluations=600, **options)
+        for each in (problems, [problem.__call__ for problem in problems])
+    )
+    np.testing.assert_equal(vars(direct), vars(wrapped))
+
+
+@pytest.mark.parametrize(("size", "clauses"), [(1, 255), (51, 256), (130, 4000)])
+def test_the_gas_short_cut_for_formulas_changes_nothing(size, clauses):
+    problems = [LSat.random(70, clauses, rng=i) for i in range(5)]
+    options = {"recombination": NPoint(1), "mutation": 0.01, "generations": 30, "rng": 3}
+    direct, wrapped = (
+        ga.run(each, 70, population=size, evaluations=5 * size, **options)
         for each in (problems, [problem.__call__ for problem in problems])
     )
     np.testing.assert_equal(vars(direct), vars(wrapped))
