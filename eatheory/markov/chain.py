@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from eatheory._common import bars, checks, labels, limits
 from eatheory._common.checks import Floats, Mask
-from eatheory.markov import _elimination, _graph
+from eatheory.markov import _elimination, _graph, _solving
 from eatheory.markov.waiting import WaitingTime, chance_before
 
 Target = ArrayLike | Collection[Any]
@@ -297,12 +297,9 @@ class MarkovChain:
 
     def _solver(self, inside: Mask, progress: bool) -> Solver:
         """From a gain for each of some states, the expected total gain until they are left."""
-        states = np.flatnonzero(inside)
-        self._afford("a waiting time", 0.2 + (len(states) / self.size) ** 2, len(states) ** 3 // 25)
-        record = _elimination.gather(self.matrix, states, np.empty((len(states), len(states) + 1)))
-        record[:, -1] = (self.matrix @ (~inside).astype(float))[states]
-        _elimination.eliminate(record)
-        return lambda gains: _elimination.accumulate(record, gains)
+        count = int(inside.sum())
+        self._afford("a waiting time", 0.2 + (count / self.size) ** 2, count**3 // 25)
+        return _solving.solver(self.matrix, inside)
 
 
 def _square(matrix: Floats) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from eatheory._common import bars, limits, threads
 from eatheory._common.checks import Floats, Mask
+from eatheory.markov._solving import worst_error
 from eatheory.nix_vose._halves import Halves
 from eatheory.nix_vose._multinomial import Branch, Multinomial
 
@@ -55,11 +56,7 @@ class Products:
 
 
 def _iterate(onward: Callable[[Floats], Floats], gains: Floats, tolerance: float) -> Floats:
-    """Solve x = gains + Q x by GMRES, and prove the result's accuracy. ``onward(x)`` is Q x.
-
-    The inverse of I − Q has no negative entry. So if every residual is within a fraction of its
-    gain, every total is within the same fraction of its true value.
-    """
+    """Solve x = gains + Q x by GMRES, and prove the result's accuracy. ``onward(x)`` is Q x."""
     from scipy.sparse.linalg import LinearOperator, gmres
 
     if not gains.all():
@@ -75,11 +72,10 @@ def _iterate(onward: Callable[[Floats], Floats], gains: Floats, tolerance: float
             operator, residual, rtol=1e-13, atol=tolerance / 2, restart=RESTART, maxiter=1
         )
         totals += step
-        residual, longest = 1 - scaled(totals), np.abs(totals / gains).max()
-        noise = 1e-15 * longest  # Round-off in the residual itself.
-        if (error := np.abs(residual).max() + noise) <= tolerance:
+        residual = 1 - scaled(totals)
+        if (error := worst_error(residual, totals / gains)) <= tolerance:
             return totals
-        if noise > tolerance:
+        if worst_error(0 * residual, totals / gains) > tolerance:  # No more steps could help.
             break
     raise ArithmeticError(
         f"without a matrix, this can be found only to within {error:.0e} relative, and not "

@@ -187,3 +187,21 @@ def test_reaching_first_when_neither_set_need_be_reached():
         chain.reaches([3, 4], before=[4])
     with pytest.raises(ArithmeticError, match="too small for a float"):
         walk([1e-30] * 20, [0.5] * 20).starting_from(1).reaches([20], before=[0])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_quick_solve_is_as_accurate_as_elimination(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    groups = rng.integers(3, size=90)
+    rates = rng.random((90, 90)) * np.where(groups[:, None] == groups, 1, 10.0**-seed)
+    chain = MarkovChain(rates / rates.sum(axis=1, keepdims=True))
+    times = chain.passage_times([0])
+    monkeypatch.setattr("eatheory.markov._solving.SMALL", 0)
+    assert_allclose(times, chain.passage_times([0]), rtol=2e-14, atol=0)
+
+
+def test_a_short_wait_on_a_small_chain_needs_no_elimination(monkeypatch):
+    monkeypatch.delattr("eatheory.markov._elimination.eliminate")
+    matrix = np.random.default_rng(0).dirichlet(np.ones(280), size=280)
+    times = MarkovChain(matrix).passage_times([0])
+    assert_allclose(times[1:], 1 + (matrix @ times)[1:], rtol=1e-14)
