@@ -17,7 +17,6 @@ from jupyter_cache.base import CacheBundleIn
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from sphinx.application import Sphinx
-from sphinx.errors import ExtensionError
 
 from website import cells, staleness
 
@@ -65,7 +64,7 @@ class Chapters:
             try:
                 bundle = CacheBundleIn(self.running.pop(name).get(), name)
             except (CellExecutionError, CellTimeoutError) as error:
-                raise ExtensionError(f"{name}.ipynb failed. {error}") from None
+                raise SystemExit(f"{name}.ipynb failed. {error}") from None  # No traceback of ours.
             self.cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
 
 

@@ -5,7 +5,6 @@ import io
 import nbformat
 import pytest
 from sphinx.application import Sphinx
-from sphinx.errors import ExtensionError
 from sphinx.util.docutils import docutils_namespace
 
 from website import running
@@ -50,5 +49,5 @@ def test_two_notebooks_run_at_once_and_not_again(tmp_path, monkeypatch):
 
 
 def test_a_failure_names_its_notebook_and_its_error(tmp_path):
-    with pytest.raises(ExtensionError, match=r"(?s)index.ipynb failed.*ZeroDivisionError"):
+    with pytest.raises(SystemExit, match=r"(?s)index.ipynb failed.*ZeroDivisionError"):
         build(tmp_path, index="1 / 0")
