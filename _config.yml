@@ -10,8 +10,6 @@ execute:
   timeout: 600
   stderr_output: error
 
-bibtex_bibfiles: [references.bib]
-
 sphinx:
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
@@ -27,8 +25,6 @@ sphinx:
     napoleon_use_rtype: false
     toc_object_entries: false
     myst_heading_anchors: 3
-    bibtex_reference_style: round
-    bibtex_default_style: plain
     mathjax_path: vendor/mathjax/startup.js
     mathjax3_config:
       loader: { load: [input/tex, output/chtml, a11y/assistive-mml] } # 400 kB less than all of it.

@@ -1,10 +1,12 @@
 """Write out the chapters that are installed with the package."""
 
+import re
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
-# A wheel carries the book inside the package. In a clone, it lies beside it.
-_BOOK = _PACKAGE if (_PACKAGE / "chapters").is_dir() else _PACKAGE.parent
+from eatheory._common.folders import BOOK as _BOOK
+
+_DOCS = ("api.md", "performance.md", "teaching.md")  # Those that are pages of the book.
+_ANCHORED = re.compile(r"\]\(([\w./]+\.md)?#([\w-]+)\)")
 
 
 def write(folder: Path) -> list[Path]:
@@ -20,11 +22,9 @@ def write(folder: Path) -> list[Path]:
     FileExistsError
         If one is there with other text. Nothing is written then.
     """
-    sources = [*sorted(_BOOK.glob("chapters/*.ipynb")), _BOOK / "chapters/notation.md"]
-    texts = {
-        folder / path.name: path.read_bytes().replace(b"../references.bib", b"references.bib")
-        for path in [*sources, _BOOK / "references.bib"]
-    }
+    sources = [*sorted(_BOOK.glob("chapters/*.ipynb")), *sorted(_BOOK.glob("chapters/*.md"))]
+    sources += [_BOOK / "docs" / name for name in _DOCS]
+    texts = {folder / path.name: _relinked(path).encode() for path in sources}
     new = [
         path for path, text in texts.items() if not (path.is_file() and path.read_bytes() == text)
     ]
@@ -38,3 +38,21 @@ def write(folder: Path) -> list[Path]:
         with path.open("xb") as file:
             file.write(texts[path])
     return new
+
+
+def _relinked(path: Path) -> str:
+    """A file's text, for a folder that holds them all side by side."""
+
+    def for_jupyterlab(link: re.Match[str]) -> str:
+        # The docs name a heading as GitHub does. JupyterLab keeps its capitals and punctuation.
+        target = (path.parent / (link[1] or path.name)).read_text(encoding="utf-8")
+        for heading in re.findall(r"(?m)^#+ (.+)", target):
+            anchor = heading.replace(" ", "-")
+            if re.sub(r"[^\w-]", "", anchor.lower()) == link[2]:
+                return f"]({link[1] or ''}#{anchor})"
+        return link[0]
+
+    text = path.read_text(encoding="utf-8").replace("](../references.bib#", "](bibliography.md#")
+    if path.suffix == ".md":
+        text = _ANCHORED.sub(for_jupyterlab, text)
+    return re.sub(r"\]\(\.\./(docs|chapters)/", "](", text)

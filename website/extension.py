@@ -8,13 +8,26 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from eatheory.book.downloads import SITE_BUILD
-from website import assets, cells, downloads, explorers, folds, markup, numbered, running
+from website import (
+    alone,
+    assets,
+    cells,
+    downloads,
+    explorers,
+    folds,
+    links,
+    markup,
+    numbered,
+    running,
+)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     """Connect the extension to Sphinx."""
     os.environ[SITE_BUILD] = "1"
     markup.setup(app)
+    links.setup(app)
+    alone.setup(app)
     explorers.setup(app)
     folds.setup(app)
     cells.setup(app)

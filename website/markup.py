@@ -1,22 +1,17 @@
 """Give plain Markdown its form on the site.
 
 Chapters use only what JupyterLab shows well unaided. These conventions then become boxes,
-fold-outs, captions and citations. docs/writing.md lists them.
+fold-outs and captions. docs/writing.md lists them.
 """
 
 import re
-from dataclasses import dataclass, field
 from typing import Any
 
-import sphinxcontrib.bibtex.plugin
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinxcontrib.bibtex.style.referencing import BracketStyle
-from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
-CITATION = re.compile(r"\[[^\[\]]+\]\((?:\.\./)?references\.bib#(\w+)\)")
 CAPTION = re.compile(r"(GAFO )?(Figure|Table) \w+(\.\d+)?")
 # A number with no word beside it, in up to 30 characters. Or one word, such as "1-point".
 VALUE = re.compile(r"(?=.*\d)((?!.*[^\W\d]{4}).{1,30}|\S{1,12})")
@@ -25,24 +20,9 @@ BOXES = {"Where we differ": "warning", "Predict": "tip"}
 
 def setup(app: Sphinx) -> None:
     """Connect the conventions to Sphinx."""
-    sphinxcontrib.bibtex.plugin.register_plugin(
-        "sphinxcontrib.bibtex.style.referencing", "round", RoundBrackets
-    )
-    app.connect("source-read", _cite)
     app.add_transform(Conventions)
     app.add_post_transform(Figures)
     app.add_post_transform(Values)
-
-
-@dataclass
-class RoundBrackets(AuthorYearReferenceStyle):
-    """Cite as Holland (1975)."""
-
-    bracket_textual: BracketStyle = field(default_factory=lambda: BracketStyle(left="(", right=")"))
-
-
-def _cite(app: Sphinx, docname: str, source: list[str]) -> None:
-    source[0] = CITATION.sub(r"{cite:t}`\1`", source[0])
 
 
 def _bold_opening(node: nodes.Node) -> nodes.strong | None:

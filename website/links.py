@@ -1,0 +1,43 @@
+"""Make the links that chapters write for JupyterLab work on the site."""
+
+import re
+from importlib.metadata import version
+
+from myst_parser.mdit_to_docutils.base import default_slugify
+from sphinx.application import Sphinx
+
+from website import address
+
+WHEEL = f"_static/eatheory-{version('eatheory')}-py3-none-any.whl"
+# Only the site has the wheel, so anywhere else these are plain words.
+PACKAGE = re.compile(r"<span class='ea-package'>(.*?)</span>")
+ENTRY = re.compile(r'^<span id="(\w+)">(.*?)</span>', flags=re.M)
+CITATION = re.compile(r"\]\((?:bibliography\.md|\.\./references\.bib)#")
+HEADING = re.compile(r"(\]\((?:[\w./]+\.(?:ipynb|md))?#)([\w.,:?'-]+)(?=\))")
+REPOSITORY = "<!-- The site says here where the repository is. -->"
+
+
+def setup(app: Sphinx) -> None:
+    """Connect the links to Sphinx."""
+    # As a setting, a new address has the pages read again.
+    app.add_config_value("repository_address", address.repository(), "env")
+    app.connect("source-read", _convert)
+    app.add_css_file("bibliography.css")
+
+
+def _convert(app: Sphinx, docname: str, source: list[str]) -> None:
+    text = ENTRY.sub(r"(\1)=\n\2", source[0])
+    text = CITATION.sub("](#", text)
+    # JupyterLab keeps a heading's capitals and punctuation in its anchor, and the site does not.
+    text = HEADING.sub(lambda link: link[1] + default_slugify(link[2]), text)
+    text = PACKAGE.sub(rf"<a href='../{WHEEL}' download>\1</a>", text)
+    source[0] = text.replace(REPOSITORY, _whereabouts(app.config.repository_address))
+
+
+def _whereabouts(repository: str | None) -> str:
+    if repository:
+        return f"The repository is at <{repository}>."
+    return (
+        "This site does not give out the repository, which also holds the solutions. "
+        "Ask whoever publishes the site for a copy."
+    )
