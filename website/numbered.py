@@ -13,14 +13,16 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 NUMBER = r"\d+(?:\.\d+|[A-Z])?\b"
 LIST = rf"{NUMBER}(?:(?:,|,?\sand|\sto)\s{NUMBER})*"
 MENTION = re.compile(rf"((?:GAFO )?(?:Equation|Figure|Table))(?:\s{NUMBER}|s\s{LIST})")
-TAG = re.compile(r"\\tag\{(GAFO )?(\d+(?:\.\d+)?)\}")
+TAG = re.compile(r"\\tag\{(GAFO )?(\d+(?:\.\d+)?)(\*?)\}")
+PRINTED = " as printed"  # A star marks the thesis's form of what a chapter gives in its own.
 CAPTION = re.compile(rf"^\*\*((?:GAFO )?(?:Figure|Table) {NUMBER})", flags=re.M)
 UNLINKED = (nodes.reference, nodes.title, nodes.literal, nodes.FixedTextElement, nodes.raw)
 
 
 def shown(markdown: str) -> set[str]:
     """The names of the equations, figures and tables that some Markdown shows."""
-    equations = (f"{source}Equation {number}" for source, number in TAG.findall(markdown))
+    tags = TAG.findall(markdown)
+    equations = (f"{source}Equation {n}{PRINTED * len(star)}" for source, n, star in tags)
     return {*CAPTION.findall(markdown), *equations}
 
 
@@ -55,6 +57,8 @@ class Numbered(SphinxPostTransform):
             parts: list[nodes.Node] = []
             done = 0
             for name, start, end in mentions(text):
+                if here == "chapters/ledger" and name + PRINTED in homes:
+                    name += PRINTED
                 anchor = nodes.make_id(name)
                 if name in homes and _linkable(text.parent, anchor):
                     page = self.app.builder.get_relative_uri(here, homes[name])
