@@ -38,7 +38,7 @@ def as_array(name: str, value: Any) -> NDArray[Any]:
     """Return an array of any type, which may share the argument's memory."""
     if isinstance(value, range):  # It takes no memory until it is made an array.
         afford(name, values=6 * len(value))
-    if isinstance(value, np.ndarray) and np.any(getattr(value, "mask", False)):
+    if isinstance(value, np.ndarray) and hasattr(value, "mask") and np.any(value.mask):
         raise ValueError(f"{name} has masked entries, so fill them in first")
     try:
         array = np.asarray(value)
