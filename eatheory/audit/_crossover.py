@@ -123,6 +123,12 @@ def _causes(swaps: Mask) -> list[str]:
         return [
             f"It never cuts between positions {gaps}. Look at the range from which cuts are drawn."
         ]
+    exchanged = np.minimum(swaps.sum(axis=1), (~swaps).sum(axis=1))
+    if (exchanged == exchanged[0]).all():
+        return [
+            f"It always exchanges just {exchanged[0]} of the {swaps.shape[1]} alleles. "
+            "If it has cuts, does it swap only the allele at each, and not the whole stretch?"
+        ]
     return []
 
 

@@ -121,7 +121,14 @@ def cuts_only_where_they_differ(a, b):
     return splice(a, b, draw.choice([i for i in range(8) if a[i] != b[i]] or [0]))
 
 
+def swaps_only_at_the_cuts(a, b):
+    for cut in draw.sample(range(1, 8), 2):
+        swap_between(a, b, cut, cut + 1)
+    return a, b
+
+
 WRONG = [
+    (swaps_only_at_the_cuts, "just 2 of the 8 alleles.* only the allele at each"),
     (lambda a, b: splice(a, b, draw.randrange(1, 7)), "never cuts between positions 6 and 7"),
     (lambda a, b: splice(a, b, draw.randint(2, 7)), "never cuts between positions 0 and 1"),
     (
@@ -137,7 +144,7 @@ WRONG = [
     (lambda a, b: [x & y for x, y in zip(a, b, strict=True)], "gets the 1 in 0% of cases"),
     (lambda a, b: toss(a, b, 0.5) and (a, b), "changes nothing"),
     (lambda a, b: draw.choice([a, b]), "changes nothing"),
-    (half_of_the_differences, "just . of one parent's alleles|cuts between"),
+    (half_of_the_differences, "always exchanges just 4 of the 8"),
     (cuts_only_where_they_differ, "some alleles in common"),
 ]
 
@@ -153,6 +160,8 @@ def test_a_wrong_crossover_is_described(function, message):
     [
         (lambda a, b: splice(a, b, draw.randint(0, 8)), NPoint(1)),
         (lambda a, b: swap_between(a, b, *draw.sample(range(1, 8), 2)), NPoint(2, interior=True)),
+        # The cut is drawn from the size of the population, and not the length of the string.
+        (lambda a, b: splice(a, b, draw.randrange(20)), NPoint(1)),
         (lambda a, b: toss(a, b, 0.47), Uniform(0.4)),
     ],
 )
