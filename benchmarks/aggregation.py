@@ -80,12 +80,3 @@ def speed() -> Iterator[Row]:
             seconds, found = best(partial(ours, tolerance=0.05))
             job = f"`for_target`, the same, to within 0.05 ({found.chain.size} states)"
             yield {"Job": job, "eatheory": duration(seconds), "Baseline": "not run", "Speed-up": ""}
-
-
-def tables() -> Iterator[Row]:
-    """Time the jobs of Tables 12.2–12.5."""
-    jobs = cases.aggregation_timings.compute()
-    del jobs["states left"]
-    for job, times in jobs.items():
-        cells = {f"N={n}": duration(t) for n, t in zip(cases.POPULATIONS, times, strict=True)}
-        yield {"Job": job.capitalize()} | cells

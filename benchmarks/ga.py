@@ -16,7 +16,7 @@ P, GENERATIONS, CHI, MU = 100, 300, 0.6, 0.001
 Fitness = Callable[[Any], Any]
 
 
-def _by_product(peaks: Any) -> Fitness:
+def by_product(peaks: Any) -> Fitness:
     """The peers' fitness function: one single-precision product, for one run or for a stack."""
     signs = np.ascontiguousarray(np.swapaxes(2 * peaks - 1, -1, -2), dtype=np.float32)
     zeros = (1 - peaks).sum(axis=-1)[..., None, :].astype(np.float32)
@@ -29,7 +29,13 @@ def _by_product(peaks: Any) -> Fitness:
     return fitness
 
 
-def _numpy(fitness: Fitness, runs: int, length: int) -> Any:
+def by_literal(problem: LSat) -> Fitness:
+    """The peers' fitness function for 3-SAT: three comparisons of whole columns."""
+    (a, b, c), (x, y, z) = problem.variables.T, problem.wanted.T
+    return lambda s: ((s[:, a] == x) | (s[:, b] == y) | (s[:, c] == z)).mean(axis=1)
+
+
+def in_numpy(fitness: Fitness, runs: int, length: int) -> Any:
     """All the runs advance together, as one array of Booleans."""
     rng, run = np.random.default_rng(0), np.arange(runs)[:, None]
     strings, record = rng.random((runs, P, length)) < 0.5, np.zeros(runs)
@@ -61,24 +67,23 @@ def _deap(fitness: Fitness, length: int) -> Any:
         members = algorithms.varAnd(tools.selRoulette(members, P), toolbox, CHI, 1)
 
 
-def _ours(problems: Sequence[Any], length: int, **options: Any) -> Any:
-    settings: Any = {"recombination": NPoint(1, rate=CHI), "mutation": MU, "rng": 0} | options
+def ours(problems: Sequence[Any], length: int) -> Any:
+    """The best fitness that each run finds."""
+    settings: Any = {"recombination": NPoint(1, rate=CHI), "mutation": MU, "rng": 0}
     runs = ga.run(problems, length, population=P, generations=GENERATIONS, **settings)
     return runs.best_so_far[:, -1]
 
 
 def _row(name: str, problems: Sequence[Any], length: int, stacked: Fitness, one: Fitness) -> Row:
-    seconds, ours = best(partial(_ours, problems, length))
-    scaled = best(partial(_ours, problems, length, scaling=True, universal=True))[0]
-    plain, theirs = best(partial(_numpy, stacked, len(problems), length))
+    seconds, found = best(partial(ours, problems, length))
+    plain, theirs = best(partial(in_numpy, stacked, len(problems), length))
     if len(problems) > 1:  # They are the same algorithm, so their results should be alike.
-        assert abs(ours.mean() - theirs.mean()) < 0.025, name
-    singly = len(problems) * best(partial(_numpy, one, 1, length), budget=0.3)[0]
+        assert abs(found.mean() - theirs.mean()) < 0.025, name
+    singly = len(problems) * best(partial(in_numpy, one, 1, length), budget=0.3)[0]
     deap = len(problems) * best(partial(_deap, one, length), budget=0.1)[0]
     return {
         "Job": name,
         "eatheory": duration(seconds),
-        "With scaling": duration(scaled),
     } | {
         peer: f"{duration(taken)} ({ratio(taken / seconds)})"
         for peer, taken in {
@@ -89,7 +94,8 @@ def _row(name: str, problems: Sequence[Any], length: int, stacked: Fitness, one:
     }
 
 
-def _in_turn(problems: Sequence[Fitness]) -> Fitness:
+def in_turn(problems: Sequence[Fitness]) -> Fitness:
+    """A fitness function for a stack of runs, from one for each."""
     return lambda stack: np.array([f(np.asarray(x)) for f, x in zip(problems, stack, strict=False)])
 
 
@@ -98,16 +104,18 @@ def jobs() -> Iterator[Row]:
     creator.create("Fitness", base.Fitness, weights=(1.0,))
     creator.create("Individual", list, fitness=creator.Fitness)
     rng = np.random.default_rng(13)
-    sizes = [(100, 1), (100, 10), (100, 100), (100, 1000), (30, 10), (300, 100), (1000, 1)]
+    sizes = [(100, 1), (100, 100), (100, 1000), (300, 100), (1000, 1)]
     for runs, length, count in [*((50, *size) for size in sizes), (1, 100, 1), (1, 100, 1000)]:
         problems = [Multimodal.random(length, count, rng=rng) for _ in range(runs)]
         peaks = np.stack([problem.peaks for problem in problems])
         name = f"{runs} × L={length}, peaks: {count}"
-        yield _row(name, problems, length, _by_product(peaks), _by_product(peaks[:1]))
+        yield _row(name, problems, length, by_product(peaks), by_product(peaks[:1]))
     others: dict[str, Sequence[Fitness]] = {
         "a NumPy function": [lambda x: x.sum(axis=1) / 100] * 50,
         "a plain Python function": [lambda x: [sum(row) / 100 for row in x.tolist()]] * 50,
-        "3-SAT": [LSat.random(100, 430, rng=rng) for _ in range(50)],
     }
     for name, functions in others.items():
-        yield _row(f"50 × L=100, {name}", functions, 100, _in_turn(functions), _in_turn(functions))
+        yield _row(f"50 × L=100, {name}", functions, 100, in_turn(functions), in_turn(functions))
+    formulas = [LSat.random(100, 430, rng=rng) for _ in range(50)]
+    plain = in_turn([by_literal(formula) for formula in formulas])
+    yield _row("50 × L=100, 3-SAT", formulas, 100, plain, plain)

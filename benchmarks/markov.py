@@ -18,7 +18,8 @@ def _plain_law(matrix: Floats) -> Any:
     return np.linalg.solve(system, np.eye(1, len(matrix), len(matrix) - 1)[0])
 
 
-def _plain_wait(matrix: Floats) -> Any:
+def plain_wait(matrix: Floats) -> Any:
+    """The mean wait for state 0, from an even start."""
     size = len(matrix)
     return np.linalg.solve(np.eye(size - 1) - matrix[1:, 1:], np.ones(size - 1)).sum() / size
 
@@ -35,8 +36,8 @@ def _row(name: str, ours: Callable[[], Any], peers: dict[str, Callable[[], Any] 
     return row
 
 
-def _jobs(matrix: Floats, kind: str) -> Iterator[Row]:
-    name = f"N={len(matrix):,}, {kind}"
+def _jobs(matrix: Floats) -> Iterator[Row]:
+    name = f"N={len(matrix):,}"
     yield _row(
         f"Stationary law, {name}",
         lambda: MarkovChain(matrix).stationary()[0],
@@ -50,7 +51,7 @@ def _jobs(matrix: Floats, kind: str) -> Iterator[Row]:
         f"Mean wait, {name}",
         lambda: MarkovChain(matrix).waiting_time([0]).mean,
         {
-            "`numpy.linalg.solve`": lambda: _plain_wait(matrix),
+            "`numpy.linalg.solve`": lambda: plain_wait(matrix),
             "QuantEcon": None,
             "deeptime": lambda: analysis.mfpt(matrix, 0).mean(),
         },
@@ -61,10 +62,10 @@ def chains() -> Iterator[Row]:
     """From the array to the answer."""
     rng = np.random.default_rng(0)
     gth_solve(np.full((2, 2), 0.5))  # Let Numba compile it.
-    for size, filled in [(30, 1), (300, 1), (3000, 1), (3000, 0.05)]:
-        matrix = rng.random((size, size)) * (rng.random((size, size)) < filled)
+    for size in 30, 300, 3000:
+        matrix = rng.random((size, size))
         matrix /= matrix.sum(axis=1, keepdims=True)
-        yield from _jobs(matrix, "no zeros" if filled == 1 else "95% zeros")
+        yield from _jobs(matrix)
 
 
 def _by_mask(shares: Floats, fitness: Floats, masks: list[int], generations: int) -> Floats:

@@ -18,19 +18,21 @@ from eatheory import NixVose, NPoint
 from eatheory._common.checks import Floats
 
 
-def _fitness(length: int) -> Floats:
+def landscape(length: int) -> Floats:
+    """A random fitness for each string."""
     return np.asarray(np.random.default_rng(length).uniform(1, 2, 2**length))
 
 
-def _model(fitness: Floats, population: int) -> NixVose:
+def model(fitness: Floats, population: int) -> NixVose:
+    """The chain that every job uses."""
     return NixVose(fitness, population, mutation=0.05, recombination=NPoint(1, interior=True))
 
 
 def _ours(fitness: Floats, population: int, steps: int) -> Any:
-    model = _model(fitness, population)
+    chain = model(fitness, population)
     if steps:
-        return model.curve(model.has_optimum, steps)
-    return model.waiting_time(model.has_optimum).mean
+        return chain.curve(chain.has_optimum, steps)
+    return chain.waiting_time(chain.has_optimum).mean
 
 
 def _dense(fitness: Floats, population: int, steps: int) -> Any:
@@ -60,15 +62,15 @@ def small() -> Iterator[Row]:
     """Build a chain and answer one question."""
     for length, population in [(2, 5), (2, 16), (3, 7), (4, 4), (3, 9)]:
         for name, steps in [("Mean wait", 0), ("100 generations", 100)]:
-            job = _fitness(length), population, steps
+            job = landscape(length), population, steps
             size = NixVose.count_states(length, population)
             title = f"{name}, L={length}, P={population}: {size:,} states"
             yield race(title, partial(_ours, *job), partial(_dense, *job))
 
 
 def _both_moments(fitness: Floats, population: int) -> Any:
-    model = _model(fitness, population)
-    wait = model.waiting_time(model.has_optimum)
+    chain = model(fitness, population)
+    wait = chain.waiting_time(chain.has_optimum)
     return wait.mean, wait.variance
 
 
@@ -84,7 +86,7 @@ def large() -> Iterator[Row]:
     square = np.ones((2000, 2000))
     rate = 2 * 2000**3 / best(lambda: square @ square)[0]
     for length, population, steps in [(4, 6, 100), (4, 7, 10), (4, 8, 2), (5, 4, 0), (8, 2, 0)]:
-        fitness, size = _fitness(length), NixVose.count_states(length, population)
+        fitness, size = landscape(length), NixVose.count_states(length, population)
         job = partial(_both_moments, fitness, population)
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             work = partial(_ours, fitness, population, steps) if steps else job

@@ -43,16 +43,27 @@ FIRST_CHANGE = """new MutationObserver(() => {
 
 def sliders() -> Iterator[Row]:
     """Visit each widget with an empty cache, over a slow connection."""
+    visits = {}
     with driver.chromium() as browser:
         for path in sorted(driver.SITE.glob("chapters/*.html")):
             for number in range(path.read_text(encoding="utf-8").count('class="ea-explorer"')):
                 name = re.sub(r"^0|(?<=\d)_.*", "", path.stem).replace("gafo_", "GAFO ")
-                name += f" ({number + 1})" if number else ""
-                if row := _visit(browser, f"chapters/{path.name}", number):
-                    yield {"Chapter": name} | row
+                if visit := _visit(browser, f"chapters/{path.name}", number):
+                    visits[name, number] = visit
+                    print(name, number, visit, flush=True)
+    for measure in next(iter(visits.values())):
+        values = {widget: visit[measure] for widget, visit in visits.items()}
+        worst = max(values, key=values.__getitem__)
+        show = "{:.2f} MB".format if measure == "Page" else duration
+        yield {
+            f"Over {len(visits)} widgets": measure,
+            "Median": show(median(values.values())),
+            "Worst": show(values[worst]),
+            "In chapter": worst[0],
+        }
 
 
-def _visit(browser: Browser, address: str, number: int) -> Row:
+def _visit(browser: Browser, address: str, number: int) -> dict[str, float]:
     line = Connection(MEGABITS, LATENCY)
     # Without reduced motion, a stepper would play while it is timed.
     with driver.serve(line) as site, browser.new_page(reduced_motion="reduce") as page:
@@ -76,8 +87,8 @@ def _visit(browser: Browser, address: str, number: int) -> Row:
             later += [track.evaluate(MOVE, stop) for stop in stops]
             track.evaluate(MOVE, was)
         weight = page.evaluate(WEIGHT)
-    times = {"First move": first, "Later: median": median(later), "Later: worst": max(later)}
-    return {"Page": f"{weight / 1e6:.2f} MB"} | {k: duration(v) for k, v in times.items()}
+    times = {"First move": first, "A later move": median(later), "The slowest move": max(later)}
+    return {"Page": weight / 1e6} | times
 
 
 def _move_far(track: Locator) -> None:

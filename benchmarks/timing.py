@@ -1,7 +1,11 @@
 """Time a job, and set it beside a baseline."""
 
+import os
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -42,3 +46,16 @@ def race(
             np.testing.assert_allclose(result, expected, rtol=1e-8, atol=1e-14, err_msg=name)
         row |= {"Baseline": duration(slow), "Speed-up": ratio(slow / seconds)}
     return row
+
+
+@contextmanager
+def busy() -> Iterator[None]:
+    """Keep every core busy with another process."""
+    spin = [sys.executable, "-c", "while True: pass"]
+    others = [subprocess.Popen(spin) for _ in range(os.cpu_count() or 1)]
+    try:
+        yield
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()

@@ -6,9 +6,9 @@ import re
 import nbformat
 import pytest
 from book_pages import code_cells
+from mechanism import count
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from benchmarks.book import count
 from website.driver import ROOT
 from website.numbered import mentions, shown
 

@@ -3,15 +3,8 @@
 import ast
 import json
 import re
-import subprocess
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from benchmarks.timing import Row
-
-ROOT = Path(__file__).parent.parent
-RELEASE = "a78472f"
 DISPLAY = {"Chart", "Heatmap", "Panels", "Scene", "scenes", "diagrams", "explore", "table", "say"}
 FOLD = re.compile(r"#### Solution|### Answer|##### Aside")
 
@@ -43,28 +36,3 @@ def count(notebook: bytes) -> tuple[int, int, int]:
 
 def _names(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
-def _row(name: str, now: Any, released: Any) -> Row:
-    row = {"Chapter": name}
-    for suffix, (words, visible, mechanism) in [("", now), (", first release", released)]:
-        share = f"{mechanism / visible:.0%} of {visible:,}" if visible else "–"
-        row |= {f"Words{suffix}": f"{words:,}" if words else "–", f"Mechanism{suffix}": share}
-    return row
-
-
-def chapters() -> Iterator[Row]:
-    """Each chapter as it is, beside the same chapter in the first release."""
-
-    def git(*arguments: str) -> bytes:
-        return subprocess.check_output(["git", *arguments], cwd=ROOT)
-
-    old = git("ls-tree", "--name-only", f"{RELEASE}:chapters").decode().split()
-    now, released = [], []
-    for path in sorted(ROOT.glob("chapters/[0-9g]*.ipynb")):
-        now.append(count(path.read_bytes()))
-        released.append(
-            count(git("show", f"{RELEASE}:chapters/{path.name}")) if path.name in old else (0, 0, 0)
-        )
-        yield _row(path.stem.replace("_", " "), now[-1], released[-1])
-    yield _row("All", *(map(sum, zip(*counts, strict=True)) for counts in (now, released)))
