@@ -3,6 +3,8 @@
 Strings with the same count then behave alike, so L + 1 shares stand for all the strings.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -70,17 +72,15 @@ def evolve(
     job, held = f"{generations:,} generations at length {size - 1:,}", (generations + 1) * size
     each = size**2 + 10**5 + (size**3 // 10 + 10**4 * size if operator else 0)
     limits.afford(
-        job, values=held + size**2 * (6 if operator else 1), work=generations * each, long=True
+        job, values=held + size**2 * (7 if operator else 1), work=generations * each, long=True
     )
 
     matrix, history = on_count(size - 1, rate, cardinality), np.empty((generations + 1, size))
-    history[0] = shares
+    history[0], recombine = shares, operator and _recombiner(size - 1, operator)
 
     def advance(rows: Floats) -> Floats:
         parents = selection.select(rows, values)  # They sum to 1, so round-off cannot build up.
-        return (
-            np.array([_recombine(row, operator) for row in parents]) if operator else parents
-        ) @ matrix
+        return (np.array([recombine(row) for row in parents]) if recombine else parents) @ matrix
 
     try:
         return _underflow.fill(history, advance, rate, True, False)
@@ -99,19 +99,24 @@ def evolve(
     return history
 
 
-def _recombine(shares: Floats, operator: Uniform) -> Floats:
-    """The children's counts. A child has some m of one parent's bits, and L − m of another's."""
-    length, counts = len(shares) - 1, np.arange(len(shares))
+def _recombiner(length: int, operator: Uniform) -> Callable[[Floats], Floats]:
+    """From parents' counts to children's, who have some m of one's bits and L − m of another's."""
+    counts, swaps = np.arange(length + 1), operator.swap_counts(length)
+    sums = np.add.outer(counts, counts).ravel()
     among = np.zeros((length + 1, length + 1))  # Entry [m, x]: the chance of x ones in m positions.
-    among[-1] = shares
-    for m in range(length, 0, -1):  # Forget one position, which held a 0 or a 1.
-        among[m - 1, :m] = (
-            among[m, :m] * counts[m:0:-1] + among[m, 1 : m + 1] * counts[1 : m + 1]
-        ) / m
-    both = (operator.swap_counts(length) * among.T) @ among[::-1]
-    return np.bincount(np.add.outer(counts, counts).ravel(), both.ravel())[: length + 1].astype(
-        float
-    )
+    steps = []  # Views, made once.
+    for m in range(length, 0, -1):
+        ones = counts[1 : m + 1] / m
+        steps.append((among[m - 1, :m], among[m, :m], ones[::-1], among[m, 1 : m + 1], ones))
+
+    def recombine(shares: Floats) -> Floats:
+        among[-1] = shares
+        for fewer, same, zero, more, one in steps:  # Forget one position, which held a 0 or a 1.
+            np.add(same * zero, more * one, out=fewer)
+        both = (swaps * among.T) @ among[::-1]
+        return np.bincount(sums, both.ravel())[: length + 1].astype(float)
+
+    return recombine
 
 
 def _counts(length: int) -> Floats:

@@ -65,6 +65,8 @@ def finite(name: str, value: ArrayLike, *, booleans: bool = False) -> Floats:
 
 def probabilities(name: str, value: ArrayLike) -> Floats:
     """Return an array of floats between 0 and 1."""
+    if type(value) is float and 0 <= value <= 1:  # The rest would be much of a small model's time.
+        return np.asarray(value)
     array = finite(name, value)
     outside = (array < 0) | (array > 1)
     if outside.any():
