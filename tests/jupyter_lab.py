@@ -1,4 +1,4 @@
-"""Open a notebook in a real JupyterLab, for the browser tests."""
+"""Open a notebook in a real Jupyter, for the browser tests."""
 
 import json
 import os
@@ -10,29 +10,36 @@ from website import driver
 
 
 @contextmanager
-def opened(browser, notebook):
-    """Yield a page that shows a notebook, once its kernel is idle. Its folder is the server's."""
-    folder = notebook.parent
+def served(browser, command, folder):
+    """Start a server in a folder. Yield a blank page, and the server's address and token."""
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
-    command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    command += ["--LabApp.news_url=None"]
+    command = [*command, "--no-browser", "--allow-root", "--ip=127.0.0.1"]
     environment = os.environ | dict.fromkeys(private, str(folder / "home"))
     page = browser.new_page(viewport={"width": 1200, "height": 1000})
     with subprocess.Popen(command, cwd=folder, env=environment) as server:
         try:
-            while not (started := list(folder.glob("home/jpserver-*-open.html"))):
+            while not (started := list(folder.glob("home/*server-*-open.html"))):
                 assert server.poll() is None
                 page.wait_for_timeout(200)
-            info = json.loads(next(started[0].parent.glob("jpserver-*.json")).read_text())
-            page.goto(f"{info['url']}lab/tree/{notebook.name}?token={info['token']}")
-            page.wait_for_function(
-                "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
-                " === 'idle'",
-                timeout=driver.PATIENCE,
-            )
-            yield page
+            info = json.loads(next(started[0].parent.glob("*server-*.json")).read_text())
+            yield page, info["url"], info["token"]
         finally:
             page.close()
             server.terminate()
+
+
+@contextmanager
+def opened(browser, notebook):
+    """Yield a page that shows a notebook in JupyterLab, once its kernel is idle."""
+    command = [sys.executable, "-m", "jupyterlab"]
+    command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command += ["--LabApp.news_url=None"]
+    with served(browser, command, notebook.parent) as (page, address, token):
+        page.goto(f"{address}lab/tree/{notebook.name}?token={token}")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " === 'idle'",
+            timeout=driver.PATIENCE,
+        )
+        yield page

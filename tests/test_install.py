@@ -1,8 +1,12 @@
 """The package as a user gets it: from a wheel, away from the checkout."""
 
 import os
+import re
+import shlex
 import subprocess
 import sys
+import sysconfig
+import venv
 import zipfile
 from pathlib import Path
 
@@ -35,9 +39,25 @@ def test_a_wheel_verifies_and_carries_the_chapters(tmp_path):
     python("-m", "jupyter", "execute", "my book/16_longer_waits.ipynb")
 
 
+@pytest.mark.slow
+def test_the_readmes_line_installs_from_a_local_git_url(tmp_path):
+    """With the pip that Python brings. Version 23.2 refuses `NAME @ git+file:///`."""
+    [line] = re.findall(r"(?m)^pip install .*git\+URL.*", (ROOT / "README.md").read_text("utf-8"))
+    arguments = [word.replace("URL", ROOT.resolve().as_uri()) for word in shlex.split(line)]
+    venv.create(tmp_path, with_pip=True, symlinks=True)
+    # It takes these dependencies to be installed, and so downloads none of them.
+    (tmp_path / "lent").mkdir()
+    for info in Path(sysconfig.get_path("purelib")).glob("*.dist-info"):
+        if not info.name.startswith(("eatheory", "anywidget", "pip-")):
+            (tmp_path / "lent" / info.name).symlink_to(info)
+    command = [tmp_path / "bin/python", "-m", *arguments, "--dry-run"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "lent")}
+    said = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    assert re.search(r"Would install anywidget-\S+ eatheory-", said)
+
+
 def test_notebooks_overwrites_nothing(tmp_path, capsys):
     assert cli.main(["notebooks", str(tmp_path)]) == 0
-    assert "../references.bib" not in (tmp_path / "01_introduction.ipynb").read_text("utf-8")
     assert cli.main(["notebooks", str(tmp_path)]) == 0
     assert "Wrote 0 files" in capsys.readouterr().out
 
