@@ -24,18 +24,19 @@ def counted(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     -------
     dict
         The ``"claim"`` and ``"number"`` entries of the thesis and the paper. Apart from those,
-        each ``"repeat"`` of one of them, and each ``"later"`` result.
+        each ``"repeat"`` of one of them, each ``"definition"``, and each ``"later"`` result.
     """
     entries = list(entries)
     titles = {entry.title for entry in entries}
-    groups: dict[str, list[Entry]] = {g: [] for g in ("claim", "number", "repeat", "later")}
+    names = "claim", "number", "repeat", "definition", "later"
+    groups: dict[str, list[Entry]] = {name: [] for name in names}
     for entry in entries:
         if entry.source == "later":
             group = "later"
         elif entry.repeats in titles and entry.as_recorded:  # The totals must not hide a failure.
             group = "repeat"
         else:
-            group = entry.kind
+            group = "definition" if entry.verdict == "definition" else entry.kind
         groups[group].append(entry)
     return groups
 
@@ -61,6 +62,8 @@ def describe(entries: Iterable[Entry]) -> list[str]:
             lines.append(f"{len(some)} {noun}{'s' * (len(some) > 1)}: {listed(some)}.")
     if some := groups["repeat"]:
         lines.append(f"Not counted, as repeats of these: {len(some)}.")
+    if some := groups["definition"]:
+        lines.append(f"Not counted, as equations that only define a symbol: {len(some)}.")
     later = groups.pop("later")
     sources = [entry for some in groups.values() for entry in some]
     if stored := sum(entry.stored for entry in sources):

@@ -13,7 +13,7 @@ import numpy as np
 
 from eatheory.ledger.evidence import ROUND_OFF, Evidence
 
-VERDICTS = ("reproduced", "qualified", "corrected", "undetermined", "not comparable")
+VERDICTS = ("reproduced", "qualified", "corrected", "undetermined", "not comparable", "definition")
 
 PRINTED, RECORD = (
     {
@@ -43,7 +43,8 @@ class Entry:
     computed : float or str
         Our number, or the evidence on the claim.
     verdict : str
-        Reproduced, qualified, corrected, undetermined or not comparable.
+        Reproduced, qualified, corrected, undetermined or not comparable. An equation that only
+        introduces a symbol is a definition.
     note : str
         The reason for any verdict but the first.
     as_recorded : bool

@@ -22,6 +22,7 @@ from eatheory import (
     schema,
     selection_mutation,
 )
+from eatheory.ledger.claims.equations import titles
 from eatheory.problems import Multimodal
 
 
@@ -72,6 +73,11 @@ def flat_fitness(right, self, fitness, *arguments, **options):
     return right(self, 1 + 1e-13 * np.asarray(fitness), *arguments, **options)  # Same optimum.
 
 
+def even_start(right, self, *arguments, **options):
+    right(self, *arguments, **options)
+    self.initial = np.full(self.size, 1 / self.size)
+
+
 def collapse(breaker):
     """Every population becomes copies of one of its children."""
     right = NixVose.matrix
@@ -119,6 +125,10 @@ def each(kind, *numbers):
     return "; ".join(f"{kind} {number}" for number in numbers)
 
 
+def equations(numbers):
+    return "; ".join(titles(numbers.replace(" ", ", ")))
+
+
 CHAPTER_11 = each("Figure", 11.1, 11.2, 11.3, 11.4)
 TIMINGS = each("Table", 12.2, 12.3, 12.4, 12.5)
 STORED_GA = "Figure 13.1; Figure 13.2; Figure 13.3; Section 13.2.1; Section 13.4"
@@ -130,7 +140,7 @@ BREAKS = {
         lambda b: b.switch_off(NPoint),
         f"""{each("Figure", 1.4, 2.5, 2.6, 2.7, 2.8, 3.2, 9.2)};
         {each("Section", 2.3, 2.4, 2.5, 3.3, 3.4, 7.1, "8.3.1")};
-        {each("Equation", 9.1, 9.3, 9.4, 10.5)};
+        {equations("2.1 2.2 2.3 2.5 2.6 2.7 2.8 3.1 3.2 8.2 9.1 9.2 10.5")};
         Figure 2.9: against n-point, flatter; Section 2.6: ranking;
         Figure 3.3: short hyperplanes, long hyperplanes, mirror;
         Figure 3.4: short hyperplanes, long hyperplanes, mirror;
@@ -141,7 +151,7 @@ BREAKS = {
         lambda b: b.switch_off(Uniform),
         f"""{each("Figure", "2.10", 2.11, 7.4, 9.1, 9.2)}; Table 7.1;
         {each("Section", 2.6, "7.2.1", 7.3, "7.3.2", "8.4.2", 9.2, "9.2.2")};
-        {each("Equation", 2.13, 2.16, 3.6, "3.10", 8.3, 9.2)};
+        {equations("2.12 2.13 2.14 2.16 3.5 3.6 3.8 3.10 3.11 7.5 7.12 7.13 8.3 8.5 9.2")};
         Figure 2.9: flat, P0; Figure 3.5: flat, P0, against n-point;
         Figure 3.6: P0, against n-point; Figure 3.7: P0, against n-point;
         Figure 7.2: highest; Figure 7.3: highest; Figure 7.5: trade;
@@ -153,7 +163,7 @@ BREAKS = {
     ),
     "schema: no mutation": (
         with_rate(lambda rate: 0 * rate),
-        f"""{each("Equation", 5.1, 5.3, 6.1, 6.5)}; {each("Figure", 7.4, 7.6, 7.7)};
+        f"""{equations("5.1 5.3 6.1 6.5 7.1 7.4 7.6 7.7")}; {each("Figure", 7.4, 7.6, 7.7)};
         {each("Section", "7.2.1", "7.3.2", 7.4)};
         Figure 5.2: rate, half; Figure 5.3: rate, cardinality; Figure 6.2: rate, half;
         Figure 6.3: rate, cardinality; Figure 7.1: range;
@@ -161,20 +171,26 @@ BREAKS = {
     ),
     "schema: mutation cannot be turned off": (
         with_rate(lambda rate: np.maximum(rate, 0.01)),
-        """Equation 5.2; Equation 6.4; Figure 5.3: no mutation; Figure 6.3: no mutation;
+        f"""{equations("5.2 6.3 6.4 7.2 7.8 7.9")};
+        Figure 5.3: no mutation; Figure 6.3: no mutation;
         Figure 6.2: straight line; Figure 7.1: both off; Table 7.1""",
     ),
     "schema: P_eq is the chance of differing": (
         in_schema(lambda right, plane, p_eq, **k: right(plane, 1 - np.asarray(p_eq), **k)),
-        f"""{each("Equation", "2.10", 3.7, 4.6)}; Table 4.1; Table 7.1;
+        f"""{equations("2.4 2.15 2.17 3.7 3.12 3.13 4.4 4.5 4.6 4.7 7.3 7.10 7.11")};
+        Equation 2.10: certain survival; Table 4.1; Table 7.1;
         Figure 3.3: homogeneity; Figure 3.4: homogeneity; Figure 5.2: homogeneity;
         Figure 5.3: homogeneity; Figure 6.2: homogeneity; Figure 6.3: homogeneity;
         Figure 7.1: converged; Figure 7.2: worst and best; Figure 7.3: worst and best""",
     ),
     "schema: every hyperplane has order 2": (
         in_schema(outer_positions_only),
-        """Equation 3.9; Equation 4.3; Figure 4.1; Figure 3.6: flat; Figure 3.7: flat;
+        """Figure 4.1; Figure 3.6: flat; Figure 3.7: flat;
         Figure 5.2: order; Figure 5.3: order; Figure 6.2: order; Figure 6.3: order""",
+    ),
+    "schema: the first parent cannot survive": (
+        in_schema(lambda right, *given, **k: right(*given, **k) * ("0" in k["situation"])),
+        "Equation 4.2",
     ),
     "schema: construction is survival": (
         lambda b: b.wrap(
@@ -192,15 +208,15 @@ BREAKS = {
     ),
     "bias: no mutation": (
         in_bias("exploratory_power changed", mutation=0.0),
-        "Section 8.2.2; Section 8.4.2",
+        "Equation 8.4; Section 8.2.2; Section 8.4.2",
     ),
     "infinite population: no mutation": (
         lambda b: b.force(infinite_population, "evolve", mutation=0.0),
-        f"{each('Equation', 9.5, 9.11, 9.13, 10.2, 10.5)}; Figure 9.6; Section 10.3",
+        f"{equations('9.5 9.10 9.11 9.12 9.13 10.1 10.2 10.5')}; Figure 9.6; Section 10.3",
     ),
     "infinite population: no recombination above two bits": (
         lambda b: b.wrap(infinite_population, "evolve", above_two_bits),
-        f"{each('Equation', 9.1, 9.3, 9.4, 10.5)}; Figure 9.1; Figure 9.2; Section 9.2",
+        f"{equations('9.1 9.2 10.5')}; Figure 9.1; Figure 9.2; Section 9.2",
     ),
     "infinite population: no selection": (
         lambda b: b.force(infinite_population, "evolve", fitness=None),
@@ -212,11 +228,11 @@ BREAKS = {
     ),
     "equilibrium: the chain has three alleles": (
         lambda b: b.force(equilibrium, "allele_chain", cardinality=3),
-        "Equation 9.6; Equation 9.7; Figure 9.3; Figure 9.4",
+        f"{equations('9.6 9.7 9.8 9.9 10.3 10.4')}; Figure 9.3; Figure 9.4",
     ),
     "equilibrium: time is never continuous": (
         lambda b: b.force(equilibrium, "allele_proportion", continuous=False),
-        "Equation 9.11; Figure 9.5",
+        "Figure 9.5",
     ),
     "counts of ones: no mutation": (
         lambda b: b.force(selection_mutation, "evolve", mutation=0.0),
@@ -241,7 +257,8 @@ BREAKS = {
     "Nix–Vose: no recombination": (
         lambda b: b.force(NixVose, "__init__", recombination=None),
         f"""{CHAPTER_11}; {each("GAFO Figure", 2, 5, 6, 12)}; GAFO Figure 7: crossover;
-        {each("GAFO Table", 5, 7, 8, 9, 10)}; GAFO Section 5.3; Table 12.2""",
+        {each("GAFO Table", 5, 7, 8, 9, 10)}; GAFO Section 5.3; Table 12.2;
+        {equations("11.6 2")}""",
     ),
     "Nix–Vose: mutation is always 0.01": (
         lambda b: b.force(NixVose, "__init__", mutation=0.01),
@@ -259,6 +276,24 @@ BREAKS = {
         ),
         "Table 11.1; Table 11.2; GAFO Table 1; GAFO Table 2",
     ),
+    "Nix–Vose: one state too many": (
+        lambda b: b.change(NixVose, "count_states", lambda count: count + 1),
+        f"{equations('11.5 1')}",
+    ),
+    "Nix–Vose: every start is as likely": (
+        lambda b: b.wrap(NixVose, "__init__", even_start),
+        equations("11.7 3"),
+    ),
+    "chain: a law is a step late": (
+        lambda b: b.wrap(MarkovChain, "distribution", lambda right, c, steps: right(c, steps + 1)),
+        equations("4"),
+    ),
+    "chain: a wait is to the other states": (
+        lambda b: b.wrap(
+            MarkovChain, "waiting_time", lambda right, c, target, **k: right(c, ~target, **k)
+        ),
+        equations("11.4 9 10 11 12"),
+    ),
     "Nix–Vose: the population collapses at once": (collapse, each("GAFO Figure", 1, 3, 4)),
     "chain: a curve only rises": (
         lambda b: b.change(MarkovChain, "curve", np.sort),
@@ -266,7 +301,8 @@ BREAKS = {
     ),
     "chain: a curve is all zeros": (
         lambda b: b.change(MarkovChain, "curve", np.zeros_like),
-        f"{CHAPTER_11}; {each('GAFO Figure', 5, 6, 7, 8, 9, 10, 11, 12)}; GAFO Table 6",
+        f"{CHAPTER_11}; {each('GAFO Figure', 5, 6, 7, 8, 9, 10, 11, 12)}; GAFO Table 6; "
+        + equations("11.1 11.2 11.3 5 7 8"),
     ),
     "chain: a wait never starts in the target": (
         lambda b: b.wrap(MarkovChain, "waiting_time", from_outside),
@@ -282,7 +318,7 @@ BREAKS = {
             "merge",
             lambda right, chain, groups, **_: right(chain, groups, weights=np.ones(chain.size)),
         ),
-        "Equation 12.1; Equation 12.4; Section 12.3.3; Theorem 12.6",
+        "Equation 12.2; Equation 12.4; Section 12.3.3; Theorem 12.6",
     ),
     "aggregation: the merged chain dawdles": (
         lambda b: b.change(aggregation, "merge", lazier),
@@ -318,6 +354,9 @@ BREAKS = {
 
 # These are arithmetic on what the sources print, and call no model.
 NO_MODEL = "Table 4.2; Table 11.3; Table 11.4; Section 12.7: XY; GAFO Table 3; GAFO Table 4"
+# These are definitions, or rest on enumeration alone. test_equations.py breaks that.
+NO_MODEL += f"; Equation 2.10: formula; {equations('2.9 2.11 3.3 3.4 3.9 4.1 4.3 6.2 8.1')}"
+NO_MODEL += f"; {equations('9.3 9.4 12.1 6')}"
 
 
 def parse(text):

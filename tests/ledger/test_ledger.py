@@ -92,9 +92,10 @@ def test_no_check_is_lost():
     for path in Path(ledger.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             for call in getattr(node, "decorator_list", []):
-                if ast.unparse(call).startswith(("claim(", "printed(")):
+                if ast.unparse(call).startswith(("claim(", "printed(", "equation(")):
                     expected += 1
-                    assert f"eatheory.ledger.claims.{path.stem}" in sys.modules
+                    parts = path.relative_to(Path(ledger.__file__).parent).with_suffix("").parts
+                    assert ".".join(("eatheory.ledger", *parts)) in sys.modules
     assert sum(map(len, CHECKS.values())) >= expected > 100
     assert {title for title, table in PRINTED.items() if "cells" in table} <= set(CHECKS)
 

@@ -1,9 +1,13 @@
 """The ledger's page: its items, and their filter."""
 
+from functools import cache
+
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from eatheory import ledger
+from website.driver import SITE
 
 pytestmark = pytest.mark.slow
 
@@ -62,3 +66,22 @@ def test_the_filter_is_printed_only_if_it_leaves_something_out(visit):
     page.get_by_label("Name or words").fill("Table")
     page.emulate_media(media="print")
     expect(page.locator(".ea-filter")).to_be_visible()
+
+
+def test_each_equation_links_to_where_the_book_prints_it(site):
+    @cache
+    def read(name):
+        text = (SITE / "chapters" / name).read_text(encoding="utf-8")
+        return BeautifulSoup(text, "html.parser")
+
+    names = read("ledger.html").select(".ea-item[data-kind=Equation] > summary > b")
+    assert len(names) == 92 + 12
+    for name in names:
+        link = name.find_parent("details").select("p")[-1].a
+        assert link.text == name.text
+        page, anchor = link["href"].split("#")
+        [target] = read(page).select(f"#{anchor}")
+        formula = target if "math" in target.get("class", []) else target.find_parent(class_="math")
+        tag = name.text.replace("Equation ", "")
+        starred = rf"\tag{{{tag}*}}" in read(page).text
+        assert rf"\tag{{{tag}{'*' * starred}}}" in formula.text

@@ -1,7 +1,6 @@
 """Chapter 2: survival under recombination."""
 
 from functools import partial
-from math import comb
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from eatheory.ledger.claims.curves import (
     HOMOGENEITIES,
     LONG,
     N_POINT,
-    ORDERS,
     SHORT,
     SPANS,
-    STEPS,
     UNIFORM,
     L,
     survival,
@@ -144,24 +141,3 @@ def symmetric() -> Evidence:
         equal(low, high, "P₀ = 0.1–0.5, k = 2–5, P_eq = 0, 0.5 and 0.75"),
         above(1, high, "that each disrupts at all"),
     )
-
-
-@claim("Equation 2.13", "formula", "Uniform's survival is this binomial sum.")
-def binomial_sum() -> Evidence:
-    p, cases = STEPS, [(k, op) for k in ORDERS for op in UNIFORM]
-    sums = [
-        sum(
-            comb(k, x) * op.p0**x * (1 - op.p0) ** (k - x) * (p**x + p ** (k - x) - p**k)
-            for x in range(k + 1)
-        )
-        for k, op in cases
-    ]
-    ours = [schema.survival("A" * k, p, recombination=op) for k, op in cases]
-    return equal(ours, np.array(sums), "k = 2–5, P₀ = 0.1–0.5, P_eq = 0–1")
-
-
-@claim("Equation 2.16", "formula", "At P₀ = 0.5, P_s is 2((1 + P_eq)/2)^k − P_eq^k.")
-def half_uniform() -> Evidence:
-    ours = [schema.survival("A" * k, STEPS, recombination=Uniform()) for k in ORDERS]
-    formula = [2 * ((1 + STEPS) / 2) ** k - STEPS**k for k in ORDERS]
-    return equal(ours, formula, "k = 2–5, P_eq = 0–1")

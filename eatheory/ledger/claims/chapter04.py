@@ -5,7 +5,7 @@ import numpy as np
 from eatheory import schema
 from eatheory.hyperplane import Hyperplane
 from eatheory.ledger.claims import curves
-from eatheory.ledger.claims.curves import EVERYWHERE, N_POINT, ORDERS, STEPS, UNIFORM, L
+from eatheory.ledger.claims.curves import EVERYWHERE, N_POINT, ORDERS, UNIFORM, L
 from eatheory.ledger.entries import claim, printed
 from eatheory.ledger.evidence import Evidence, equal
 from eatheory.recombination import Uniform
@@ -36,15 +36,3 @@ def one_line() -> Evidence:
     level = [[by_theory(k, 0.5)] for k in ORDERS]
     overall = (2 * kept + (count - 2) * built) / count
     return equal(overall, level, f"Equation 4.2 against 4.5, eleven operators, {EVERYWHERE}")
-
-
-@claim("Equation 4.6", "formula", "Over all situations, 2((1 + P_eq)/2)^k children are expected.")
-def expected() -> Evidence:
-    each = [
-        [
-            schema.expected_constructions("A#B##CD#", STEPS, recombination=op, situation=s)
-            for op in N_POINT
-        ]
-        for s in curves.situations(4)
-    ]
-    return equal(np.mean(each, axis=0), 2 * ((1 + STEPS) / 2) ** 4, "k = 4, n = 1–6, P_eq = 0–1")

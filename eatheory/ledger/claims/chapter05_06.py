@@ -1,13 +1,12 @@
 """Chapters 5 and 6: mutation. The thesis says the same of survival and of construction."""
 
 from collections.abc import Callable
-from math import comb
 from typing import Any
 
 import numpy as np
 
 from eatheory import schema
-from eatheory.ledger.claims.curves import EVEN_ORDERS, STEPS, by_rate, by_share
+from eatheory.ledger.claims.curves import EVEN_ORDERS, STEPS, by_rate
 from eatheory.ledger.entries import claim
 from eatheory.ledger.evidence import Evidence, at_least, equal, measured
 
@@ -75,43 +74,6 @@ def half(model: Model) -> Evidence:
     return equal(by_rate(model, 2)[:, 10], 0.5 ** (ORDER - 1), "k = 2–8, P_eq = 0–1")
 
 
-@claim({"Equation 5.1": 0, "Equation 6.1": 2}, "formula", "E is this sum over mismatches.")
-def sums(m: int) -> Evidence:
-    k, n, p, mu = 5, 5 - m, STEPS, STEPS[:, None]
-    formula = sum(
-        comb(n, q) * comb(m, r) * (1 - p) ** (q + r) * p ** (k - q - r) * (mu / 2) ** wrong
-        * (1 - mu) ** (k - wrong)
-        for q in range(n + 1)
-        for r in range(m + 1)
-        for wrong in (q, r)
-    )  # fmt: skip
-    ours = by_share(k, p, mutation=mu, cardinality=3)[m]
-    return equal(ours, formula, f"k = 5, m = {m}, C = 3, μ and P_eq from 0 to 1")
-
-
-@claim("Equation 5.2", "formula", "At μ = 0, E_s is 1 + P_eq^k.")
-def survivors_when_off() -> Evidence:
-    return equal(by_rate(survivors, 5)[:, 0], 1 + STEPS**ORDER, "k = 2–8, C = 5")
-
-
-@claim("Equation 5.3", "formula", "At μ = 1, E_s is ((1 − P_eq)/(C − 1))^k.")
-def survivors_when_certain() -> Evidence:
-    formula = ((1 - STEPS) / 4) ** ORDER
-    return equal(by_rate(survivors, 5)[:, -1], formula, "k = 2–8, C = 5")
-
-
-@claim("Equation 6.4", "formula", "At μ = 0, E_c is ((1 + P_eq)^k − P_eq^k − 1)/(2^(k − 1) − 1).")
-def constructions_when_off() -> Evidence:
-    formula = ((1 + STEPS) ** ORDER - STEPS**ORDER - 1) / (2 ** (ORDER - 1) - 1)
-    return equal(by_rate(constructions, 5)[:, 0], formula, "k = 2–8, C = 5")
-
-
 @claim("Figure 6.2", "straight line", "At k = 2 and μ = 0 the curve is the line 2 P_eq.")
 def straight() -> Evidence:
     return equal(by_rate(constructions, 2)[0, 0], 2 * STEPS, "P_eq = 0–1")
-
-
-@claim("Equation 6.5", "formula", "At μ = 1 nothing is constructed.")
-def constructions_when_certain() -> Evidence:
-    children = [by_rate(constructions, size)[:, -1] for size in (2, 5)]
-    return equal(children, 0, "k = 2–8, C = 2 and 5, P_eq = 0–1")

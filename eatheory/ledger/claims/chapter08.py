@@ -1,8 +1,6 @@
 """Chapter 8: exploratory power, positional bias and distributional bias."""
 
 from collections.abc import Sequence
-from math import comb
-from typing import Any
 
 import numpy as np
 
@@ -128,20 +126,6 @@ def uniform_distributional() -> Evidence:
     )
     holds = np.all(np.diff(both) < 0)
     return Evidence(holds, text.format(*both.round(3).tolist()), both.ravel().tolist())
-
-
-@claim("Equation 8.3", "mean", "The double sum gives the mean number of alleles changed.")
-def mean_changed() -> Evidence:
-    def summed(p0: float) -> Any:
-        return sum(
-            y * comb(x, y) * STEPS ** (x - y) * (1 - STEPS) ** y
-            * comb(L, x) * p0**x * (1 - p0) ** (L - x)
-            for x in range(L + 1)
-            for y in range(x + 1)
-        )  # fmt: skip
-
-    ours = [bias.changed(L, STEPS, recombination=op) @ np.arange(L + 1) for op in UNIFORM]
-    return equal(ours, [summed(op.p0) for op in UNIFORM], "L = 30, P₀ = 0.1–0.5, P_eq = 0–1")
 
 
 @claim("Section 8.4.2", "equivalence", "At P_eq = 0, uniform changes as many alleles as mutation.")

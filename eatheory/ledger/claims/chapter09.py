@@ -8,9 +8,8 @@ import numpy as np
 
 from eatheory import equilibrium, ga, infinite_population, schema
 from eatheory._common.checks import Floats
-from eatheory.hyperplane import Hyperplane
 from eatheory.ledger.claims import curves
-from eatheory.ledger.claims.curves import N_POINT, UNIFORM, L
+from eatheory.ledger.claims.curves import UNIFORM, L
 from eatheory.ledger.entries import claim, printed, shared
 from eatheory.ledger.evidence import Evidence, above, equal, measured, together
 from eatheory.recombination import NPoint, Recombination, Uniform
@@ -61,65 +60,6 @@ def borne_out(span: int, p0: float) -> Evidence:
         f"{CROWD:,} real strings stay within {gap:.3f} of both, with a standard error of {error}."
     )
     return Evidence(gap < 4 * error, text)
-
-
-def made(one: int, other: int, child: int, length: int, operator: Recombination) -> float:
-    """P_c: the chance that either child of two bit strings is a third."""
-    if (one ^ child) & (other ^ child):  # It needs an allele that neither parent has.
-        return 0.0
-    differ = [i for i in range(length) if (one ^ other) >> (length - 1 - i) & 1]
-    if len(differ) < 2:
-        return 1.0
-    situation = "".join(str((one ^ child) >> (length - 1 - i) & 1) for i in differ)
-    plane = Hyperplane(differ, length)
-    return float(schema.construction(plane, 0, recombination=operator, situation=situation))
-
-
-def recombined(shares: Floats, operator: Recombination) -> tuple[Floats, Floats]:
-    """Equations 9.3 and 9.4 for bits: each string's loss, and its gain over ordered pairs."""
-    length = len(shares).bit_length() - 1
-    loss, gain = np.zeros((2, len(shares)))
-    for one, other, child in product(range(len(shares)), repeat=3):
-        meet, chance = shares[one] * shares[other], made(one, other, child, length, operator)
-        if child == one:
-            loss[child] += meet * (1 - chance)
-        elif child != other:
-            gain[child] += meet * chance
-    return loss, gain
-
-
-@claim("Equation 9.1", "limit", "Recombination alone leads to Robbins' equilibrium.")
-def geiringer() -> Evidence:
-    ends = [
-        infinite_population.evolve(LOPSIDED, 200, recombination=op, cardinality=3)[-1]
-        for op in N_POINT + UNIFORM
-    ]
-    limit = equilibrium.robbins(LOPSIDED, cardinality=3)
-    return equal(ends, limit, "generation 200, eleven operators, C = 3, L = 3")
-
-
-@claim("Equation 9.2", "rate of change", "The shares follow a differential equation.")
-def differential() -> Evidence:
-    whole = all_ones(2, Uniform())[1]
-    continuous = all_ones(2, Uniform(rate=1e-3), 1000)[-1]  # One generation in 1000 small steps.
-    text = (
-        f"From half 00 and half 11 under 0.5 uniform, one generation leaves {whole:.4f} of 11. "
-        f"The differential equation gives {continuous:.4f}."
-    )
-    return Evidence(abs(whole - continuous) < 1e-3, text, [whole, continuous])
-
-
-@claim(("Equation 9.3", "Equation 9.4"), "terms", "A share changes by gain less loss.")
-def gain_and_loss() -> Evidence:
-    shares = np.arange(1, 9) ** 2 / 204
-    loss, gain = recombined(shares, NPoint(1))
-    change = infinite_population.evolve(shares, 1, recombination=NPoint(1))[1] - shares
-    ordered, unordered = (np.abs(part * gain - loss - change).max() for part in (1, 0.5))
-    text = (
-        f"At L = 3 with one cut, they miss one generation's change by {ordered:.4f} if the gain "
-        f"is summed over ordered pairs of parents, and by {unordered:.4f} over unordered pairs."
-    )
-    return Evidence(ordered < 1e-12, text, [ordered, unordered])
 
 
 @printed("Section 9.2")
@@ -189,38 +129,6 @@ def faster() -> Evidence:
 
 
 @claim(
-    {"Equation 9.5": None, "Equation 9.13": NPoint(1)},
-    "limit",
-    "All strings end up equally likely.",
-)
-def uniform_limit(operator: Recombination | None) -> Evidence:
-    ends = [
-        infinite_population.evolve(
-            LOPSIDED, 400, recombination=operator, mutation=mu, cardinality=3
-        )[-1]
-        for mu in (0.05, 0.5, 0.95)
-    ]
-    return equal(ends, 1 / 27, "generation 400, μ = 0.05, 0.5 and 0.95, C = 3, L = 3")
-
-
-@claim({"Equation 9.6": 1, "Equation 9.7": -1}, "formula", "The sum gives the chain's entries.")
-def transitions(direction: int) -> Evidence:
-    size, mu, lucky = 6, 0.3, 0.3 / 4
-    matrix = equilibrium.allele_chain(size, mutation=mu, cardinality=5).matrix
-    moves = [(i, j) for i, j in np.ndindex(matrix.shape) if direction * (j - i) >= 0]
-
-    def term(i: int, lost: int, won: int) -> float:
-        ways = comb(i, lost) * comb(size - i, won) * mu**lost * lucky**won
-        return ways * (1 - mu) ** (i - lost) * (1 - lucky) ** (size - i - won)
-
-    sums = [
-        sum(term(i, x + max(i - j, 0), x + max(j - i, 0)) for x in range(size + 1))
-        for i, j in moves
-    ]
-    return equal([matrix[move] for move in moves], sums, "P = 6, C = 5, μ = 0.3")
-
-
-@claim(
     {"Figure 9.3": 5, "Figure 9.4": 2},
     "binomial",
     "The steady state is binomial, peaks at P/C, and ignores μ.",
@@ -233,18 +141,6 @@ def binomial(cardinality: int) -> Evidence:
         theory += [comb(size, i) * p**i * (1 - p) ** (size - i) for i in range(size + 1)]
         theory.append(size / cardinality)
     return equal(ours, theory, "P = 10 and 20, μ = 0.01 and 0.1")
-
-
-@claim("Equation 9.11", "decay", "An allele's share decays exponentially, at rate Cμ/(C − 1).")
-def decay() -> Evidence:
-    gaps = []
-    for mu in (0.01, 0.1, 0.5):
-        formula = equilibrium.allele_proportion(1, 300, mutation=mu, continuous=True)
-        gaps.append(
-            np.abs(infinite_population.evolve([0, 1], 300, mutation=mu)[:, 1] - formula).max()
-        )
-    text = f"For bits at μ = 0.01, 0.1 and 0.5, it is out by up to {np.round(gaps, 4).tolist()}."
-    return Evidence(max(gaps) < 1e-12, text, gaps)
 
 
 @claim("Figure 9.5", "experiment", "Simulation gives the same curves as Equation 9.12.")

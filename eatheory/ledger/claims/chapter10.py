@@ -1,6 +1,5 @@
 """Chapter 10: selection and mutation in an infinite population."""
 
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,8 @@ import numpy as np
 from eatheory import infinite_population, selection_mutation
 from eatheory._common.checks import Floats
 from eatheory.experiments.selection import PRESSURES, RATES, finite_selection
-from eatheory.ledger.claims.chapter09 import made
 from eatheory.ledger.entries import claim
 from eatheory.ledger.evidence import ROUND_OFF, Evidence, above, equal, measured
-from eatheory.recombination import NPoint
 from eatheory.selection import Proportional, Tournament
 
 STRINGS = np.arange(256)
@@ -110,25 +107,3 @@ def balance() -> Evidence:
     ends = np.array([[ones(mu, pressure)[-1] for pressure in PRESSURES] for mu in RATES])
     steps = [*(ends[0] - ends[1])[1:], *np.diff(ends).ravel()]
     return above(steps, 0, "generation 1000, the figures' rates and pressures")
-
-
-@claim("Equation 10.5", "P_c", "Summing P_c over the pairs of parents gives the next generation.")
-def construction() -> Evidence:
-    shares, fitness, cut = np.arange(1, 9) ** 2 / 204, np.arange(8.0) % 3 + 1, NPoint(1)
-    parents = shares * fitness / (shares @ fitness)
-    ordered, unordered = np.zeros((2, 8))
-    for one, other, child in product(range(8), repeat=3):
-        term = parents[one] * parents[other] * made(one, other, child, 3, cut)
-        ordered[child] += term
-        unordered[child] += term * (one <= other)
-    flips = np.bitwise_count(np.arange(8)[:, None] ^ np.arange(8))
-    mutated = 0.05**flips * 0.95 ** (3 - flips)
-    options: Any = {"fitness": fitness, "recombination": cut, "mutation": 0.05}
-    true = infinite_population.evolve(shares, 1, **options)[1]
-    gaps = [np.abs(each @ mutated - true).max() for each in (ordered, unordered)]
-    text = (
-        f"At L = 3 with one cut and μ = 0.05, the sum over ordered pairs misses by {gaps[0]:.4f}, "
-        f"and its shares add up to {ordered.sum():.2f}. Over unordered pairs it misses by "
-        f"{gaps[1]:.4f}."
-    )
-    return Evidence(gaps[0] < ROUND_OFF, text, gaps)

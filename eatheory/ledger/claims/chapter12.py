@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -76,15 +75,6 @@ def states(_: str, population: int) -> int:
     return NixVose.count_states(2, population)
 
 
-@claim("Equation 12.1", "appendix", "These are the exact weights one step after an even start.")
-def appendix() -> Evidence:
-    chain = arbitrary()
-    first, second = (np.bincount(LAST_TWO, chain.distribution(t)) for t in (1, 2))
-    return equal(
-        first @ aggregation.merge(chain, LAST_TWO).matrix, second, "a random chain of 6 states"
-    )
-
-
 @claim(
     {"Theorem 12.5": "row", "Theorem 12.6": "column"},
     "perfect",
@@ -98,26 +88,6 @@ def perfect(kind: str) -> Evidence:
     ]
     early = [matrix_power(aggregation.merge(chain, LAST_TWO).matrix, n) for n in powers]
     return equal(late, early, f"a random {kind}-equivalent chain of 6 states, powers 1–20")
-
-
-@claim("Equation 12.3", "error", "Similarity is the total error that a merge causes in two steps.")
-def two_step_error() -> Evidence:
-    chain, pairs = arbitrary(), [list(pair) for pair in combinations(range(6), 2)]
-    q, errors = chain.matrix, []
-    for pair in pairs:
-        averaged = q.copy()
-        averaged[pair] = np.average(q[pair], axis=0, weights=q.sum(axis=0)[pair])
-        errors.append(np.abs(q @ averaged - q @ q).sum())
-    ours = [aggregation.similarity(chain, *pair) for pair in pairs]
-    return equal(ours, errors, "every pair in a random chain of 6 states")
-
-
-@claim("Equation 12.4", "steady state", "Stationary weights keep the stationary law.")
-def steady_state() -> Evidence:
-    chain, groups = arbitrary(), [0, 0, 1, 1, 1, 2]
-    [law] = chain.stationary()
-    [merged] = aggregation.merge(chain, groups, weights=law).stationary()
-    return equal(merged, np.bincount(groups, law), "a random chain of 6 states in 3 groups")
 
 
 @claim("Figure 12.1", "two states", "A large enough ε leaves only the target and the rest.")
