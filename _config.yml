@@ -29,6 +29,8 @@ sphinx:
     mathjax3_config:
       loader: { load: [input/tex, output/chtml, a11y/assistive-mml] } # 400 kB less than all of it.
     html_static_path: [website/static]
+    templates_path: [website/templates]
+    html_additional_pages: { search: search.html }
     html_favicon: website/static/icon.svg
     html_show_copyright: false
     html_context: { default_mode: auto }

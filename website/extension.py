@@ -1,6 +1,7 @@
 """The Sphinx extension that turns the notebooks into the site."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from website import (
     markup,
     numbered,
     running,
+    search,
 )
 
 
@@ -28,6 +30,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     markup.setup(app)
     links.setup(app)
     alone.setup(app)
+    search.setup(app)
     explorers.setup(app)
     folds.setup(app)
     cells.setup(app)
@@ -53,11 +56,11 @@ def _depend_on_static(app: Sphinx, _: nodes.document) -> None:
 
 
 def _trim_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    """Drop Thebe, which needs a server, and which Jupyter Book adds even when it is off."""
+    """Drop Thebe, which Jupyter Book adds even when it is off, and the marks of Sphinx's search."""
     context["script_files"][:] = [
         script
         for script in context["script_files"]
-        if "thebe" not in f"{script.filename} {script.attributes}".lower()
+        if not re.search("thebe|sphinx_highlight", f"{script.filename} {script.attributes}".lower())
     ]
 
 

@@ -50,7 +50,7 @@ def test_a_difference_shows_one_line_and_drawing_code_only_its_picture(visit):
 
 
 @pytest.mark.slow
-def test_a_link_a_search_and_the_printer_each_open_an_aside(visit):
+def test_a_link_and_the_printer_each_open_an_aside(visit):
     page = visit(PAGE)
     caption = page.locator(".ea-aside .ea-caption").first
     name = caption.get_attribute("id")
@@ -62,8 +62,6 @@ def test_a_link_a_search_and_the_printer_each_open_an_aside(visit):
 
     page.goto(f"{page.url}#{name}")
     expect(caption).to_be_in_viewport()
-    page.goto(page.url.replace(f"#{name}", "?highlight=figure"))
-    expect(caption).to_be_visible()
     assert page.locator(".ea-fold[open]:not(.ea-aside)").count() == 0
 
 

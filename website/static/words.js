@@ -1,0 +1,38 @@
+// What counts as a word when searching, and how to mark those that were asked for.
+
+// A number such as 4.1 or 2A is one word.
+const WORD = /\d+(?:\.\d+)*(?:\p{L}(?!\p{L}))?|[\p{L}\p{M}]+|§/gu;
+const ALIASES = new Map([
+  ["§", "section"],
+  ["eqn", "equation"],
+]);
+
+// A word without its case, accents and plural.
+function plain(word) {
+  const bare = word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const singular = bare.replace(/(..)ies$/, "$1y").replace(/(ss)es$|(..[^s])s$/, "$1$2");
+  return ALIASES.get(singular) ?? singular;
+}
+
+export const words = (text) => (text.match(WORD) ?? []).map(plain);
+
+// Whether a word is long enough to stand for all those that start with it.
+export const isStem = (word) => word.length >= (/\d/.test(word) ? 5 : 3);
+
+// Wrap each wanted word in <mark>. MathJax owns the formulas, so those are left alone.
+export function mark(part, wanted) {
+  const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  for (const text of texts.filter((text) => !text.parentElement.closest(".math, script"))) {
+    for (const { 0: found, index } of [...text.data.matchAll(WORD)].reverse()) {
+      const word = plain(found);
+      if (!wanted.some((w) => (isStem(w) ? word.startsWith(w) : word === w))) continue;
+      const hit = text.splitText(index);
+      hit.splitText(found.length);
+      const marker = Object.assign(document.createElement("mark"), { className: "ea-hit" });
+      hit.replaceWith(marker);
+      marker.append(hit);
+    }
+  }
+}
