@@ -1,6 +1,7 @@
 """The pictures that plot.js draws, as a module on the site."""
 
 import io
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -73,3 +74,29 @@ def test_a_short_logarithmic_axis_has_numbers(visit):
     chart = Chart([20, 50], {"y": [3, 4]}, "x", "y", log=True, logx=True)
     numbers = draw(visit(LIVE), chart).locator(".ea-chart text").all_text_contents()
     assert {"2", "4", "20", "50"} <= set(numbers)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["one", "two", "two, crossed"], [f"{s:05b}" for s in range(32)], ["a long name " * 5, "b"]],
+    ids=["uneven", "many", "long"],
+)
+def test_every_bar_keeps_its_name_at_any_width(names, visit):
+    page, bars = visit(LIVE), Chart(names, {"y": 0.5}, "x", "y")
+    chart = draw(page, Panels([LINE, bars])).locator(".ea-chart").last
+    for width in (320, 700, 1280):
+        page.set_viewport_size({"width": width, "height": 700})
+        page.wait_for_function(
+            "svg => Math.abs(svg.viewBox.baseVal.width - svg.clientWidth) < 1",
+            arg=chart.element_handle(),
+        )
+        frame, shown = chart.evaluate("""svg => [svg, [...svg.querySelectorAll("text")]].map(
+            function box(part) {
+                if (Array.isArray(part)) return part.map(box);
+                return {...part.getBoundingClientRect().toJSON(), text: part.textContent};
+            })""")
+        shown = shown[-len(names) :]
+        assert [box["text"] for box in shown] == names
+        assert all(a["right"] <= b["left"] + 1 for a, b in pairwise(shown))
+        assert frame["left"] <= shown[0]["left"] < shown[-1]["right"] <= frame["right"]
+        assert max(box["bottom"] for box in shown) <= frame["bottom"]

@@ -31,6 +31,23 @@ function swatch(curve, bars) {
   return svg;
 }
 
+// Every bar keeps its name. If the names would touch or stick out, they all stand on end.
+// Returns how far down they then reach.
+function fitNames(names, pitch, axis, width) {
+  const boxes = names.map((name) => name.getBBox());
+  const ends = [-4, ...boxes.map((box) => box.x + box.width)];
+  if (boxes.every((box, i) => box.x >= ends[i] + 4) && ends.at(-1) <= width) return 0;
+  for (const [i, name] of names.entries()) {
+    const [x, y] = [boxes[i].x + boxes[i].width / 2, axis + 8];
+    name.setAttribute("y", y);
+    name.setAttribute("transform", `rotate(-90 ${x} ${y})`);
+    name.setAttribute("text-anchor", "end");
+    name.setAttribute("dominant-baseline", "central");
+    if (pitch < boxes[i].height) name.style.fontSize = `${pitch / boxes[i].height}em`;
+  }
+  return axis + 12 + Math.max(...names.map((name) => name.getBBox().width));
+}
+
 export function paintChart(svg, chart, width, cursor) {
   const last = chart.x.length - 1;
   const at = clamp(cursor ?? Math.floor(last / 2), 0, last);
@@ -45,7 +62,6 @@ export function paintChart(svg, chart, width, cursor) {
   const up = (y) => bottom - ((scale(y) - y0) / (y1 - y0)) * (bottom - top);
   const rule = (name, d) => add(svg, "path", { class: name, d });
 
-  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
   if (chart.shade !== null)
     rule("ea-shade", `M${left},${top}H${across(chart.shade)}V${bottom}H${left}`);
   for (const y of (chart.log ? logTicks : ticks)(...chart.ylim, 6)) {
@@ -53,13 +69,16 @@ export function paintChart(svg, chart, width, cursor) {
     add(svg, "text", { x: left - 6, y: up(y) + 4, "text-anchor": "end" }, format(y));
   }
   const whole = Number(chart.x.every(Number.isInteger));
-  const room = bars ? 12 + 8 * Math.max(...chart.names.map((name) => name.length)) : 60;
-  const most = (right - left) / room;
-  for (const x of chart.logx ? logTicks(10 ** x0, 10 ** x1, most) : ticks(x0, x1, most, whole)) {
+  const most = (right - left) / 60;
+  const round = chart.logx ? logTicks(10 ** x0, 10 ** x1, most) : ticks(x0, x1, most, whole);
+  svg.setAttribute("viewBox", `0 0 ${width} ${height}`); // Text is measured at this scale.
+  const under = (bars ? chart.x : round).map((x) => {
     rule("ea-axis", `M${across(x)},${bottom}v4`);
     const label = bars ? chart.names[x] : format(x);
-    add(svg, "text", { x: across(x), y: bottom + 17, "text-anchor": "middle" }, label);
-  }
+    return add(svg, "text", { x: across(x), y: bottom + 17, "text-anchor": "middle" }, label);
+  });
+  const reach = bars ? fitNames(under, across(1) - across(0), bottom, width) : 0;
+  svg.setAttribute("viewBox", `0 0 ${width} ${Math.max(height, reach)}`);
   rule("ea-axis", `M${left},${top}V${bottom}H${right}`);
   rule("ea-cursor", `M${across(chart.x[at])},${top}V${bottom}`);
 
