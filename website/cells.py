@@ -14,7 +14,7 @@ from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from eatheory.book.exercises.widget import STATIC
-from website.runner.needs import needed
+from eatheory.book.needs import needed
 
 RECORDER = (Path(__file__).parent / "recorder.py").read_text(encoding="utf-8")
 RECORD = re.compile(r"<template data-record>(.*)</template>")

@@ -13,7 +13,7 @@ UNUSABLE = {
     *("multiprocessing", "f2py", "include", "_examples", "_pyinstaller"),
     *("tests", "conftest", "pydoc_data", "__pycache__"),
 }
-KEPT = {".so", ".json", ".toml"}
+KEPT = {".so", ".ipynb", ".json", ".toml"}
 
 
 def archive(*sources: str) -> bytes:
@@ -24,7 +24,7 @@ def archive(*sources: str) -> bytes:
     root, packed = Path(tempfile.mkdtemp()), io.BytesIO()
     for source in map(Path, sources):
         if source.is_dir():
-            shutil.copytree(source, root / source.name)
+            shutil.copytree(source, root / source.name, dirs_exist_ok=True)
         else:
             shutil.unpack_archive(source, root, "zip")
     with zipfile.ZipFile(packed, "w") as output:

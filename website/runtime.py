@@ -13,6 +13,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from eatheory.book.catalogue import CAPTION
+
 HERE = Path(__file__).parent
 PACKAGE, MODULES = HERE.parent / "eatheory", HERE / "node_modules"
 TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
@@ -31,7 +33,7 @@ def pack(folder: Path, node: str) -> None:
     names = "pyodide.mjs pyodide.asm.wasm pyodide.asm.mjs pyodide-lock.json python_stdlib.zip"
     files = {name: [MODULES / "pyodide" / name] for name in names.split()}
     files["numpy.zip"] = sorted(wheels.glob("*.whl"))
-    files["eatheory.zip"] = [PACKAGE, HERE / "runner"]
+    files["eatheory.zip"] = [PACKAGE, _chapters(MODULES / ".chapters"), HERE / "runner"]
 
     folder.mkdir(parents=True, exist_ok=True)
     listed = []
@@ -45,6 +47,28 @@ def pack(folder: Path, node: str) -> None:
         version = hashlib.sha256(content).hexdigest()[:10]  # So that no cache mixes two editions.
         listed.append({"name": name, "type": kind, "size": len(content), "version": version})
     (folder / "files.json").write_text(json.dumps(listed))
+
+
+def _chapters(folder: Path) -> Path:
+    """Write the chapters where a wheel has them, with only what ``figure`` reads."""
+    texts = {}
+    for path in HERE.parent.glob("chapters/*.ipynb"):
+        cells, kept = [], 0
+        for cell in json.loads(path.read_bytes())["cells"]:
+            source = "".join(cell["source"])
+            if cell["cell_type"] == "code":
+                cells.append({"cell_type": "code", "source": source})
+            elif caption := CAPTION.match(source):
+                cells.append({"cell_type": "markdown", "source": caption[0]})
+                kept = len(cells)
+        texts[path.name] = json.dumps({"cells": cells[:kept]})
+    inner = folder / "eatheory/chapters"
+    if texts != {path.name: path.read_text() for path in inner.glob("*")}:
+        shutil.rmtree(folder, ignore_errors=True)
+        inner.mkdir(parents=True)
+        for name, text in texts.items():
+            (inner / name).write_text(text)
+    return inner.parent
 
 
 def stale(made: Path, sources: Iterable[Path]) -> bool:

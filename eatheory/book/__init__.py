@@ -4,6 +4,7 @@ Importing this needs NumPy alone, because a slider's function also runs in the b
 and ipywidgets, from the ``notebooks`` extra, are imported when something is first shown.
 """
 
+from eatheory.book.catalogue import figure, figures
 from eatheory.book.charts import Chart, Heatmap, Panels
 from eatheory.book.choices import Options, Stepper, Switch
 from eatheory.book.exercises import Choice, Function, Number, exercise, predict
@@ -28,6 +29,8 @@ __all__ = [
     "dots",
     "exercise",
     "explore",
+    "figure",
+    "figures",
     "mutation_line",
     "predict",
     "say",

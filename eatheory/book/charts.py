@@ -2,7 +2,8 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from numpy.typing import ArrayLike
 from eatheory._common import checks, labels
 from eatheory.book.labels import MOST
 from eatheory.book.palette import Key, Line, line_for
-from eatheory.book.picture import Picture, Point
+from eatheory.book.picture import ONLY_PANEL, Picture, Point
 from eatheory.book.plots import Curves, Shades, Sketch
 from eatheory.recombination import NPoint, Uniform
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -31,7 +33,20 @@ class Drawable(Picture):
         return json.dumps(self.to_dict(), separators=(",", ":"))
 
 
-class Chart(Curves, Drawable):
+class _OnAxes(Drawable):
+    """What a chart and a heatmap share: ``drawing.py`` draws both."""
+
+    def _figure(self: Any, narrow: bool) -> "Figure":
+        return Panels([self]).draw(narrow)
+
+    def paint(self: Any, axes: "Axes") -> None:
+        """Draw into Matplotlib's axes, with a legend of its own."""
+        from eatheory.book.drawing import draw_into
+
+        draw_into(axes, self)
+
+
+class Chart(Curves, _OnAxes):
     """Curves over a common horizontal axis. As a cell's last expression, it draws itself.
 
     Parameters
@@ -127,22 +142,23 @@ class Chart(Curves, Drawable):
         # The curves are level, and zooming in on them would show only round-off.
         return float(min(low, 0)), float(high if high > 0 else 1)
 
-    def draw(self, narrow: bool = False) -> "Figure":
-        """Return the chart as a Matplotlib figure."""
-        return Panels([self]).draw(narrow)
-
     def numbers(self) -> Iterator[Point]:
         """Each plotted value, and each edge of a band."""
         series = [(line.label, y) for line, y in self.curves]
         for line, (low, high) in self.bands:
             series += [(f"{line.label}, band low", low), (f"{line.label}, band high", high)]
-        for name, values in series:
-            for x, y in zip(self.names or self.x.tolist(), values.tolist(), strict=True):
-                if not np.isnan(y):
-                    yield Point(self.title, name, self.xlabel, x, self.ylabel, y)
+        places: list[Any] = self.names or self.x.tolist()
+        panel, names = self.title or ONLY_PANEL, _told_apart([name for name, _ in series], "series")
+        for name, (_, values) in zip(names, series, strict=True):
+            drawn = np.flatnonzero(~np.isnan(values)).tolist()
+            # A path or a scatter may come to one x twice, and then x cannot say which point it is.
+            repeats = len({places[i] for i in drawn}) < len(drawn)
+            for i in drawn:
+                own = f"{name}, point {i + 1}" if repeats else name
+                yield Point(panel, own, self.xlabel, places[i], self.ylabel, float(values[i]))
 
 
-class Heatmap(Shades, Drawable):
+class Heatmap(Shades, _OnAxes):
     """A matrix as an image, with row 0 at the top and a stronger colour for a larger entry.
 
     Parameters
@@ -172,14 +188,11 @@ class Heatmap(Shades, Drawable):
         self.xlabel, self.ylabel, self.title, self.gamma = xlabel, ylabel, title, gamma
         self.top = float(self.matrix.max()) if top is None else top
 
-    def draw(self, narrow: bool = False) -> "Figure":
-        """Return the image as a Matplotlib figure."""
-        return Panels([self]).draw(narrow)
-
     def numbers(self) -> Iterator[Point]:
         """Each entry. A row of the matrix is a series."""
+        panel = self.title or ONLY_PANEL
         for (row, column), value in np.ndenumerate(self.matrix):
-            yield Point(self.title, f"{self.ylabel} {row}", self.xlabel, column, "entry", value)
+            yield Point(panel, f"{self.ylabel} {row}", self.xlabel, column, "entry", float(value))
 
 
 class Drawing(Sketch, Drawable):
@@ -197,8 +210,10 @@ class Panels(Drawable):
     def __init__(self, charts: Iterable[Chart | Heatmap | Drawing]) -> None:
         self.charts = list(charts)
 
-    def draw(self, narrow: bool = False) -> "Figure":
-        """Return the panels as a Matplotlib figure."""
+    def _panels(self) -> Sequence[Any]:
+        return self.charts
+
+    def _figure(self, narrow: bool) -> "Figure":
         from eatheory.book.drawing import draw_charts
 
         return draw_charts(self.charts, narrow)
@@ -209,5 +224,21 @@ class Panels(Drawable):
 
     def numbers(self) -> Iterator[Point]:
         """The numbers of each panel in turn."""
-        for chart in self.charts:
-            yield from chart.numbers()
+        names = _told_apart([chart.title for chart in self.charts], "panel")
+        for name, chart in zip(names, self.charts, strict=True):
+            yield from (Point(name, *point[1:]) for point in chart.numbers())
+
+
+def _told_apart(names: Sequence[str], kind: str) -> list[str]:
+    """Number each name that is empty or shared.
+
+    Examples
+    --------
+    >>> _told_apart(["a", "", "b", "b"], "panel")
+    ['a', 'panel 2', 'panel 3: b', 'panel 4: b']
+    """
+    uses = Counter(names)
+    return [
+        name if name and uses[name] == 1 else f"{kind} {place}: {name}".removesuffix(": ")
+        for place, name in enumerate(names, 1)
+    ]

@@ -78,14 +78,7 @@ def draw_charts(charts: Sequence[Curves | Shades | Sketch], narrow: bool) -> Fig
             if isinstance(chart, Sketch):
                 chart.paint(axes)
                 continue
-            if isinstance(chart, Curves):
-                _draw_chart(axes, chart)
-                if chart.labelled:
-                    _draw_labels(axes, chart, *box[2:])
-            else:
-                _draw_heatmap(axes, chart)
-            axes.set(xlabel=chart.xlabel, ylabel=chart.ylabel)
-            axes.set_title(chart.title, y=1)  # Saying where spares Matplotlib a slow search.
+            _draw_panel(axes, chart, *box[2:])
             drawn, names = axes.get_legend_handles_labels()
             handles |= dict(zip(names, drawn, strict=True))
         if labels:
@@ -96,6 +89,27 @@ def draw_charts(charts: Sequence[Curves | Shades | Sketch], narrow: bool) -> Fig
                 [handles[name] for name in order], order, loc="upper center", ncols=across
             )
     return figure
+
+
+def draw_into(axes: Axes, chart: Curves | Shades) -> None:
+    """Draw one chart, with its legend, into axes that someone else has made."""
+    room, dpi = axes.get_window_extent(), axes.figure.dpi
+    _draw_panel(axes, chart, room.width / dpi, room.height / dpi)
+    axes.set_axisbelow(True)
+    if isinstance(chart, Curves) and not chart.labelled:
+        axes.legend(fontsize="small", handlelength=3.2)  # Long enough to show the dashes.
+
+
+def _draw_panel(axes: Axes, chart: Curves | Shades, width: float, height: float) -> None:
+    if isinstance(chart, Curves):
+        _draw_chart(axes, chart)
+        if chart.labelled:
+            _draw_labels(axes, chart, width, height)
+    else:
+        _draw_heatmap(axes, chart)
+    axes.set(xlabel=chart.xlabel, ylabel=chart.ylabel)
+    if chart.title:
+        axes.set_title(chart.title, y=1)  # Saying where spares Matplotlib a slow search.
 
 
 def _draw_heatmap(axes: Axes, heatmap: Shades) -> None:
@@ -143,7 +157,7 @@ def _draw_chart(axes: Axes, chart: Curves) -> None:
         whole = bool(np.all(chart.x % 1 == 0))
         axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole))
     axes.margins(x=0.02)
-    axes.grid(axis="y")
+    axes.grid(True, axis="y")
 
 
 def _draw_labels(axes: Axes, chart: Curves, width: float, height: float) -> None:

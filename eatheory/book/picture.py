@@ -4,15 +4,25 @@ import base64
 import io
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from eatheory.book.downloads import as_csv, building_site, download
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 PIXELS_PER_INCH = 96
+ONLY_PANEL = "panel 1"  # For want of a title. pandas would drop the rows of an empty one.
+# What pandas or a spreadsheet would take for a number, a date, a truth value or a missing value.
+NOT_READ_AS_TEXT = re.compile(
+    r"""(?=.*\d)[\W\de]+
+    | \s*(true|false|inf|infinity|nan?|none|null|<na>|n/a|1\.\#(ind|qnan)|\#n/?a.*)\s*""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Point(NamedTuple):
@@ -29,29 +39,73 @@ class Point(NamedTuple):
 class Picture(ABC):
     """Something that draws itself when it is a cell's last expression."""
 
+    def draw(self, narrow: bool = False, *, ax: "Axes | None" = None) -> "Figure":
+        """Draw with Matplotlib. No window opens, and no setting changes.
+
+        Parameters
+        ----------
+        narrow : bool
+            Lay the figure out for a phone.
+        ax : matplotlib.axes.Axes, optional
+            Draw into these axes, in their own style, and not into a new figure. Several panels
+            take a list or an array, with axes for each.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        try:
+            from matplotlib.axes import Axes
+        except ModuleNotFoundError as error:
+            raise ModuleNotFoundError(
+                "drawing needs Matplotlib, which comes with the extra eatheory[notebooks], or by"
+                " `pip install matplotlib`. numbers() works without it.",
+                name="matplotlib",
+            ) from error
+        if not isinstance(narrow, bool | np.bool_):
+            raise TypeError(f"narrow must be True or False, got {narrow!r}. Give axes as ax=")
+        if ax is None:
+            return self._figure(narrow)
+        panels, given = self._panels(), np.ravel(np.array(ax, dtype=object))
+        if not all(isinstance(axes, Axes) for axes in given):
+            raise TypeError(f"ax must be Matplotlib's axes, got {ax!r}")
+        if len(given) != len(panels):
+            raise ValueError(
+                f"ax must hold axes for each of the {len(panels)} panel(s), got {len(given)}."
+                + " To draw one alone, use .charts[0].draw(ax=ax)" * (len(panels) > 1)
+            )
+        for panel, axes in zip(panels, given, strict=True):
+            panel.paint(axes)
+        figure: Figure = given[0].figure.figure  # The whole figure, if the axes are in a subfigure.
+        return figure
+
     @abstractmethod
-    def draw(self, narrow: bool = False) -> "Figure":
-        """Return a Matplotlib figure, laid out for a phone if ``narrow``."""
+    def _figure(self, narrow: bool) -> "Figure":
+        """A new figure in the book's style."""
+
+    def _panels(self) -> Sequence[Any]:
+        """The parts that each ``paint`` one pair of axes."""
+        return [self]
 
     def numbers(self) -> Iterator[Point]:
-        """The numbers plotted. A diagram has none."""
+        """The numbers plotted, as named rows for ``pandas.DataFrame``. A diagram has none."""
         return iter(())
 
     def to_csv(self) -> str:
-        """The numbers plotted, to 12 digits, as CSV. Empty for a diagram."""
-        plain = str.maketrans("", "", "${}")
-        rows = [
-            [v.translate(plain) if isinstance(v, str) else v for v in p] for p in self.numbers()
-        ]
+        """The numbers plotted, to 12 digits, as CSV. Empty for a diagram.
+
+        A label that would not be read back as text, such as ``010``, gets an apostrophe in front.
+        """
+        rows = [[_as_text(v) if isinstance(v, str) else v for v in p] for p in self.numbers()]
         return as_csv([Point._fields, *rows] if rows else [])
 
     def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """A notebook output and its metadata: the image, and the text that nbval compares."""
+        figure = self.draw()  # First, since it says what to install.
         from PIL import Image
 
         from eatheory.book.fingerprint import describe
 
-        figure = self.draw()
         # A palette of colours takes a third of the space in git, and twice the pixels stay sharp.
         image = Image.open(io.BytesIO(_save(figure, "png", dpi=2 * PIXELS_PER_INCH)))
         packed = io.BytesIO()
@@ -71,6 +125,11 @@ class Picture(ABC):
             publish_display_data({"image/svg+xml": _shrink(svg.decode())})
         if numbers := self.to_csv():
             download("", numbers)
+
+
+def _as_text(label: str) -> str:
+    plain = label.translate(str.maketrans("", "", "${}"))
+    return f"'{plain}" if NOT_READ_AS_TEXT.fullmatch(plain) else plain
 
 
 def _shrink(svg: str) -> str:

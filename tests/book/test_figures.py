@@ -8,12 +8,15 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from figure_tables import assert_read_back
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from pandas._libs.parsers import STR_NA_VALUES
 from refresh import refresh
 
 from eatheory import NPoint, Uniform
-from eatheory.book import Chart, Heatmap, diagrams, mutation_line, table
+from eatheory.book import Chart, Heatmap, Line, Panels, diagrams, mutation_line, scenes, table
 from eatheory.book.fingerprint import describe
 from eatheory.book.palette import line_for
 from eatheory.recombination import Recombination
@@ -65,8 +68,15 @@ def test_round_off_does_not_change_the_fingerprint():
 
 
 def test_a_diagram_is_guarded_too():
-    drawn = [diagrams.recombination("A#B", ["A.B", "x.y"], mask).draw() for mask in ("011", "001")]
+    drawn = [diagrams.hyperplane(pattern).draw() for pattern in ("A#B#", "A##B")]
     assert describe(drawn[0]) != describe(drawn[1])
+
+
+def test_the_diagrams_of_a_mating_give_the_right_children():
+    crossed = diagrams.recombination(None, ["aaaaa", "aabcd"], mask="00011")
+    assert "Children aaacd and aabaa." in crossed.alt
+    mutated = diagrams.mutation("#A##B#C#", [".A..B.C.", ".A..y.C."], [".A..B.z.", ".A..B.C."])
+    assert "Children .A..B.z. and .A..B.C.. Child 1 has 1 mutated. Child 1 is not in" in mutated.alt
 
 
 def test_the_package_imports_without_what_the_browser_lacks():
@@ -159,3 +169,56 @@ def test_csv_has_every_point_and_keeps_text_as_text():
         """"a, b",'=A1,x_1,0,y,-0.333333333333""",
         """"a, b","'=A1, band low",x_1,0,y,0""",
     ]
+
+
+@given(st.text("01.e-+ /%", min_size=1, max_size=4) | st.sampled_from(sorted(STR_NA_VALUES - {""})))
+def test_no_label_is_read_back_as_a_number_or_as_missing(label):
+    if label.strip():
+        assert_read_back(Chart([label], {label: [1]}, label, label, label))
+
+
+@pytest.mark.parametrize("label", ["True", "FALSE", "inf", "Infinity"])
+def test_no_label_is_read_back_as_a_constant(label):
+    assert_read_back(Chart([label], {label: [1]}, label, label, label))
+
+
+def test_like_panels_like_curves_and_paths_keep_their_points_apart():
+    twins = Chart([0, 1], {Line("y", "#000000"): 1, Line("y", "#ff0000"): 2}, "x", "y", "same")
+    path = Chart([0, 5, 0, 0], {"path": [1, np.nan, 2, 1], "dot": [3, *[np.nan] * 3]}, "x", "y")
+    others = [Heatmap([[1]], "to", "from"), scenes.chain([[1]], probability=[1])]
+    for picture in [twins, path, *others, Panels([twins, twins, path, *others, *others])]:
+        assert_read_back(picture)
+    assert [p.series for p in path.numbers()] == [*(f"path, point {n}" for n in (1, 3, 4)), "dot"]
+
+
+def test_a_chart_draws_into_the_callers_axes():
+    figure = Figure()
+    left, right = figure.subplots(1, 2)
+    left.set_title("mine")
+    left.plot([0, 1], [5, 5], label="measured")
+    assert Chart([0, 1], {"model": [3, 7]}, "x", "y").draw(ax=left) is figure
+    assert [line.get_ydata().tolist() for line in left.lines] == [[5, 5], [3, 7]]
+    assert [text.get_text() for text in left.get_legend().get_texts()] == ["measured", "model"]
+    assert (left.get_title(), left.get_xlabel(), right.has_data()) == ("mine", "x", False)
+
+
+def test_every_kind_of_picture_draws_into_axes():
+    named = Chart([0, 1], {"y": [1, 2]}, "x", "y", labelled=True)
+    panels = Panels([named, Heatmap([[1]], "to", "from"), scenes.mating(["a", "b"])])
+    figure = Figure()
+    *three, last = figure.subfigures(1, 2)[0].subplots(1, 4)
+    assert panels.draw(ax=three) is diagrams.hyperplane("A#B").draw(ax=last) is figure
+    assert [text.get_text() for text in three[0].texts] == ["y"]
+    assert all(axes.has_data() for axes in [*three, last])
+
+
+def test_the_wrong_axes_are_refused_before_anything_is_drawn():
+    chart, figure = Chart([0, 1], {"y": 1}, "x", "y"), Figure()
+    axes = figure.subplots()
+    with pytest.raises(ValueError, match=r"2 panel\(s\), got 1.*charts\[0\]"):
+        Panels([chart, chart]).draw(ax=axes)
+    with pytest.raises(TypeError, match="ax must be"):
+        chart.draw(ax=figure)
+    with pytest.raises(TypeError, match="ax="):
+        chart.draw(axes)
+    assert not axes.has_data()

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eatheory.book.needs import needed
 from website import cells, runner
 from website.runner import outputs
-from website.runner.needs import needed
 
 
 def run(*codes, hidden=(), originals=None):

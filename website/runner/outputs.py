@@ -8,6 +8,7 @@ from typing import Any
 
 from eatheory.book import portable
 from eatheory.book.charts import Drawable
+from eatheory.book.picture import Picture
 from eatheory.book.sliders import Explorer
 
 # An endless loop that prints must not freeze the page, or the reader could not press Stop.
@@ -34,6 +35,8 @@ class Screen(io.TextIOBase):
                 self._show(value.to_dict() | {"program": portable.pack(value.function)})
             elif isinstance(value, Drawable):
                 self._show({"chart": value.to_json()})
+            elif isinstance(value, Picture):
+                self.write("Only Matplotlib can draw this diagram, and the page lacks it.\n")
             elif hasattr(type(value), "_repr_markdown_"):
                 self._show({"markdown": value._repr_markdown_()[:MOST_CHARACTERS]})
             elif value is not None:

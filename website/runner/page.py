@@ -8,7 +8,7 @@ import traceback
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, NoReturn, TypedDict
 
-from .needs import needed
+from eatheory.book.needs import needed
 
 FILE = re.compile(r"<cell (\d+)>")
 PLACE = re.compile(r'^ *File "<cell (\d+)>", line (\d+)(?:, in <module>)?', flags=re.M)

@@ -1,6 +1,6 @@
 """Two parents, what is done to them, and their two children."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,7 +77,7 @@ def mating(
         parent 2 does. Without ``parents``, they are made from this.
     mutated : pair of iterables of int, optional
         For each child, the positions that mutate, counted from 0. A bit flips, a letter changes
-        case, and anything else becomes ``?``.
+        case, and anything else becomes ``?``. A mapping gives each position's new allele.
     title : str
 
     Examples
@@ -99,13 +99,19 @@ def mating(
         raise ValueError(f"target must have {length} positions, as the parents do, got {target!r}")
     cuts = None if cuts is None else list(cuts)
     swaps = _mask(mask, cuts, length)
-    flips = [set(positions) for positions in ([(), ()] if mutated is None else mutated)]
-    if len(flips) != 2 or not flips[0] | flips[1] <= set(range(length)):
-        raise ValueError(f"mutated must be two lists of positions from 0 to {length - 1}: {flips}")
+    flips = [
+        dict(each) if isinstance(each, Mapping) else dict.fromkeys(each)
+        for each in ([(), ()] if mutated is None else mutated)
+    ]
+    if len(flips) != 2 or not {*flips[0], *flips[1]} <= set(range(length)):
+        raise ValueError(
+            f"mutated must be two lists of positions from 0 to {length - 1}: "
+            f"{[list(each) for each in flips]}"
+        )
     known = swaps is not None or mutated is not None
     sources = [[int(bit) ^ child for bit in swaps or "0" * length] for child in (0, 1)]
     children = [
-        "".join(_mutant(pair[p][i]) if i in flipped else pair[p][i] for i, p in enumerate(source))
+        _text(_mutant(pair[p][i], flipped.get(i, pair[p][i])) for i, p in enumerate(source))
         for source, flipped in zip(sources, flips, strict=True)
     ]
 
@@ -189,7 +195,10 @@ def _mask(mask: Any, cuts: Sequence[int] | None, length: int) -> str | None:
     return swaps
 
 
-def _mutant(allele: str) -> str:
+def _mutant(allele: str, given: Any) -> Any:
+    """The allele given, or for None, any other than the old one."""
+    if given is not None:
+        return given
     return {"0": "1", "1": "0"}.get(allele, allele.swapcase() if allele.isalpha() else "?")
 
 

@@ -10,7 +10,7 @@ from eatheory._common import checks, limits
 from eatheory._common.checks import Floats
 from eatheory.book.charts import Drawing
 from eatheory.book.palette import GREY, INK
-from eatheory.book.picture import Point
+from eatheory.book.picture import ONLY_PANEL, Point
 from eatheory.book.plots import as_html
 from eatheory.book.scenes.shapes import Cells, Disc, Outline, Shape, Words
 
@@ -186,10 +186,9 @@ class Scene(Drawing):
 
     def numbers(self) -> Iterator[Point]:
         """The numbers behind the picture."""
-        return iter(self.points)
+        return (point._replace(panel=point.panel or ONLY_PANEL) for point in self.points)
 
-    def draw(self, narrow: bool = False) -> "Figure":
-        """Return the scene as a Matplotlib figure."""
+    def _figure(self, narrow: bool) -> "Figure":
         from eatheory.book.scenes.still import draw_alone
 
         return draw_alone(self, 1 if narrow else ZOOM)

@@ -1,7 +1,7 @@
 """Find which statements, in the cells above, a cell needs.
 
-Running every cell above would be slow, and would fail after any that needs SciPy. So each name is
-followed back to the statements that set it or changed it, and only those are run, in order.
+Running every cell above would be slow, and in the page would fail after any that needs SciPy. So
+each name is followed back to the statements that set it or changed it, and only those are run.
 """
 
 import ast
