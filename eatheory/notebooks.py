@@ -52,7 +52,7 @@ def _relinked(path: Path) -> str:
                 return f"]({link[1] or ''}#{anchor})"
         return link[0]
 
-    text = path.read_text(encoding="utf-8").replace("](../references.bib#", "](bibliography.md#")
+    text = path.read_text(encoding="utf-8")
     if path.suffix == ".md":
         text = _ANCHORED.sub(for_jupyterlab, text)
     return re.sub(r"\]\(\.\./(docs|chapters)/", "](", text)

@@ -12,7 +12,6 @@ WHEEL = f"_static/eatheory-{version('eatheory')}-py3-none-any.whl"
 # Only the site has the wheel, so anywhere else these are plain words.
 PACKAGE = re.compile(r"<span class='ea-package'>(.*?)</span>")
 ENTRY = re.compile(r'^<span id="(\w+)">(.*?)</span>', flags=re.M)
-CITATION = re.compile(r"\]\((?:bibliography\.md|\.\./references\.bib)#")
 HEADING = re.compile(r"(\]\((?:[\w./]+\.(?:ipynb|md))?#)([\w.,:?'-]+)(?=\))")
 REPOSITORY = "<!-- The site says here where the repository is. -->"
 
@@ -27,7 +26,7 @@ def setup(app: Sphinx) -> None:
 
 def _convert(app: Sphinx, docname: str, source: list[str]) -> None:
     text = ENTRY.sub(r"(\1)=\n\2", source[0])
-    text = CITATION.sub("](#", text)
+    text = text.replace("](bibliography.md#", "](#")
     # JupyterLab keeps a heading's capitals and punctuation in its anchor, and the site does not.
     text = HEADING.sub(lambda link: link[1] + default_slugify(link[2]), text)
     text = PACKAGE.sub(rf"<a href='../{WHEEL}' download>\1</a>", text)

@@ -1,0 +1,74 @@
+"""Every link of every copy of the chapters: in a clone, written out, and downloaded alone."""
+
+import re
+from functools import cache
+from pathlib import Path
+from unicodedata import normalize
+from urllib.parse import urlsplit
+
+from book_links import links, rendered
+
+from eatheory import notebooks
+
+CHAPTERS = Path(__file__).parent.parent / "chapters"
+
+
+@cache
+def anchors(path):
+    """What JupyterLab can scroll to. In a notebook, that is only the headings."""
+    page = rendered(path)
+    headings = {h.get_text().replace(" ", "-") for h in page.select("h1, h2, h3, h4, h5, h6")}
+    return headings | {part["id"] for part in page.select("[id]") if path.suffix == ".md"}
+
+
+def dead_links(paths, root):
+    dead = []
+    for path in paths:
+        for link in links(path):
+            url = urlsplit(link)
+            target = (path.parent / (url.path or path.name)).resolve()
+            readable = target.is_relative_to(root) and target.suffix in (".ipynb", ".md")
+            there = readable and target.is_file() and url.fragment in {"", *anchors(target)}
+            if not (there or url.scheme == "https"):
+                dead.append(f"{path.name}: {link}")
+    return dead
+
+
+def test_links_work_in_a_clone():
+    assert dead_links([*CHAPTERS.glob("*.ipynb"), *CHAPTERS.glob("*.md")], CHAPTERS.parent) == []
+
+
+def test_links_work_in_a_full_copy(tmp_path):
+    written = notebooks.write(tmp_path)
+    assert sum(len(links(path)) for path in written) > 250
+    assert dead_links(written, tmp_path.resolve()) == []
+
+
+def test_each_kind_of_dead_link_would_be_seen(tmp_path):
+    (tmp_path / "a.bib").touch()
+    (page := tmp_path / "a.md").write_text(
+        "# A b\n[a](#A-b) [b](#a-b) [c](b.md) [d](a.bib) <a href='../a.md'>e</a>"
+    )
+    assert dead_links([page], tmp_path.resolve()) == [
+        f"a.md: {link}" for link in ("#a-b", "b.md", "a.bib", "../a.md")
+    ]
+
+
+def test_the_bibliography_is_sorted_and_says_how_each_cited_work_was_read():
+    entries = [p for p in rendered(CHAPTERS / "bibliography.md").select("p") if p.span]
+    cited = {
+        (link.split("#")[1], re.search(r"\d{4}", words)[0], words.split()[0].strip(","))
+        for path in CHAPTERS.glob("*.ipynb")
+        for link, words in ((a["href"], a.get_text()) for a in rendered(path).select("a[href]"))
+        if link.startswith("bibliography.md#")
+    }
+    order, listed = [], set()
+    for entry in entries:
+        authors, year = re.fullmatch(r"(.*) \((\d{4})\)\.", entry.span.get_text()).groups()
+        surnames = re.split(r", (?:\w\.[ -]?)+(?:, |and |$)", normalize("NFD", authors).lower())
+        order.append(([re.sub("[^a-z]", "", name) for name in surnames if name], year))
+        listed.add((entry.span["id"], year, authors.split()[0].strip(",")))
+        assert re.fullmatch(r".* read\.|As the thesis cites it\.", entry.small.get_text())
+        assert int(year) <= 1998 or "thesis" not in entry.small.get_text()
+    assert order == sorted(order)
+    assert cited == listed
