@@ -15,6 +15,7 @@ from website import driver
 PDF = driver.ROOT / "_build" / "eatheory.pdf"
 ADDRESS = "chapters/print.html"  # It is never written. This only says what its links start from.
 SCREEN_ONLY = "script, .headerlink, .toctree-wrapper, .ea-narrow, .ea-download, .ea-explorer"
+PLUMBING = "details.hide"  # Code that only imports, draws or tabulates. Its output lies outside.
 READY = """async () => {
     await MathJax.startup.promise;
     await document.fonts.ready;
@@ -33,7 +34,7 @@ def _anchor(name: str, place: str = "") -> str:
 def _article(name: str) -> Tag:
     """A page's text, with solutions unfolded and links that stay inside the book."""
     article = _read(name).select("article.bd-article")[0]
-    for part in article.select(SCREEN_ONLY):
+    for part in article.select(f"{SCREEN_ONLY}, {PLUMBING}"):
         part.decompose()
     for part in article.select("[id]"):
         part["id"] = _anchor(name, str(part["id"]))
