@@ -23,6 +23,7 @@ def setup(app: Sphinx) -> None:
     app.add_transform(Conventions)
     app.add_post_transform(Figures)
     app.add_post_transform(Values)
+    app.add_post_transform(Punctuation)
 
 
 def _bold_opening(node: nodes.Node) -> nodes.strong | None:
@@ -92,3 +93,28 @@ class Values(SphinxPostTransform):
         for cell in self.document.findall(nodes.entry):
             if VALUE.fullmatch(cell.astext()):
                 cell["classes"].append("ea-value")
+
+
+class Punctuation(SphinxPostTransform):
+    """Tie a formula to the punctuation round it, which could otherwise fall on another line."""
+
+    default_priority = 110  # After the notebook's outputs are chosen.
+    formats = ("html",)
+
+    def run(self, **kwargs: Any) -> None:
+        """Rewrite the page."""
+        for math in list(self.document.findall(nodes.math)):
+            before, after = _take(math, -1, r"\($"), _take(math, 1, r"^[.,;:?!)]+")
+            if before or after:
+                parts = nodes.Text(before), math.deepcopy(), nodes.Text(after)
+                math.replace_self(nodes.inline("", "", *parts, classes=["ea-tied"]))
+
+
+def _take(node: nodes.Element, side: int, pattern: str) -> str:
+    """Cut a pattern out of the text just before a node, or just after it, and return the match."""
+    place = node.parent.index(node) + side
+    text = node.parent[place] if 0 <= place < len(node.parent) else None
+    if not (isinstance(text, nodes.Text) and (found := re.search(pattern, text))):
+        return ""
+    node.parent[place] = nodes.Text(re.sub(pattern, "", text))
+    return found[0]

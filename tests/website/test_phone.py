@@ -28,6 +28,15 @@ BROKEN = """() => [...document.querySelectorAll("article td")].filter(cell => {
     const line = parseFloat(getComputedStyle(cell).lineHeight);
     return range.getBoundingClientRect().height > 1.7 * line;
 }).map(cell => cell.textContent)"""
+# Each formula in a sentence whose comma or full stop has fallen to the next line.
+STRANDED = """() => [...document.querySelectorAll("article span.math")].filter(formula => {
+    const after = formula.nextSibling;
+    if (!formula.checkVisibility() || !/^[.,;:?)]/.test(after?.data ?? "")) return false;
+    const mark = new Range();
+    mark.setStart(after, 0);
+    mark.setEnd(after, 1);
+    return mark.getBoundingClientRect().left < [...formula.getClientRects()].at(-1).right - 2;
+}).map(formula => formula.textContent)"""
 
 
 def settle(page):
@@ -43,6 +52,12 @@ def test_formulas_and_values_can_be_read_whole(name, visit):
     settle(page)
     assert page.evaluate(MISCUED) == []
     assert page.evaluate(BROKEN) == []
+    assert page.evaluate(STRANDED) == []
+
+
+def test_the_links_to_the_next_and_previous_pages_are_not_cut_off(visit):
+    titles = visit("chapters/04_no_free_lunch", **PHONE).locator(".prev-next-title")
+    assert titles.evaluate_all("all => all.map(p => p.scrollWidth - p.clientWidth)") == [0, 0]
 
 
 def test_a_long_formula_in_a_sentence_wraps(visit):
