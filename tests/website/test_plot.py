@@ -57,6 +57,13 @@ def test_panels_are_two_to_a_row_or_one_on_a_phone(width, columns, visit):
     assert draw(page, LINE).locator(".ea-plot").count() == 1
 
 
+@pytest.mark.parametrize(("shade", "at"), [(None, 4), (0, 0), (6.5, 6)])
+def test_values_are_first_read_where_the_shade_ends(shade, at, visit):
+    chart = Chart(range(9), {"square": np.arange(9) ** 2}, "x", "y", shade_below=shade)
+    readout = draw(visit(LIVE), chart).locator(".ea-readout")
+    expect(readout).to_have_text(f"At x = {at}:square: {at**2}")
+
+
 def test_every_label_stays_text(visit):
     text, page = "<img src=x>", visit(LIVE)
     bars = Chart([text], {text: [1]}, text, text, text)

@@ -50,7 +50,9 @@ function fitNames(names, pitch, axis, width) {
 
 export function paintChart(svg, chart, width, cursor) {
   const last = chart.x.length - 1;
-  const at = clamp(cursor ?? Math.floor(last / 2), 0, last);
+  // Until the reader points, values are read where the shade ends, or else in the middle.
+  const start = chart.shade === null ? last >> 1 : chart.x.findLastIndex((x) => x <= chart.shade);
+  const at = clamp(cursor ?? start, 0, last);
   const height = Math.min(300, Math.max(220, 0.5 * width));
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   const [top, bottom] = [MARGIN.top, height - MARGIN.bottom];
