@@ -11,7 +11,7 @@ from eatheory.book.controls import Control, Controlled, Slider
 
 __all__ = ["Explorer", "Slider", "explore"]
 
-MAX_GRID = 2_000
+SMALL_GRID, MAX_GRID = 150, 2_000
 
 
 class Explorer(Controlled):
@@ -35,7 +35,8 @@ def explore(
         browser, so it must be written with ``def`` and use only NumPy, ``eatheory`` and the
         notebook's own functions and values.
     grid : bool
-        For a slow function: compute every setting when the site is built, instead.
+        For a slow function: compute every setting when the site is built, instead. That is done
+        anyway for up to 150 settings, unless a slider takes values between its stops.
     **controls : Slider, Stepper, Switch or Options
         One for each of the function's arguments that is to vary.
 
@@ -44,8 +45,11 @@ def explore(
     Explorer
     """
     signature(function).bind(**controls)
-    if grid:
-        limits.limit("settings in a grid", prod(len(c.stops) for c in controls.values()), MAX_GRID)
+    settings = prod(len(c.stops) for c in controls.values())
+    between = any(isinstance(c, Slider) and not c.whole for c in controls.values())
+    # So few pictures weigh far less than the Python that would draw them.
+    if grid := grid or (settings <= SMALL_GRID and not between):
+        limits.limit("settings in a grid", settings, MAX_GRID)
     if options := {name: c.values for name, c in controls.items() if isinstance(c, Options)}:
         function = ByName(function, options)
     return Explorer(function, controls, grid)

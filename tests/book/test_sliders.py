@@ -108,6 +108,13 @@ def test_any_other_widget_stores_every_first_move():
     assert answers[2, 0.3] == chart(2, 0.3).to_json()
 
 
+@pytest.mark.parametrize(("last", "count"), [(49, 3 * 50), (50, 3 + 51 - 1)])
+def test_a_small_widget_of_whole_numbers_is_a_grid(last, count):
+    small = explore(chart, order=Slider("k", 1, 3, value=2), scale=Slider("s", 0, last, value=1))
+    assert len(stored(small)) == count
+    assert (widget.describe(small)["program"] is None) == (last == 49)
+
+
 def test_a_fine_slider_stores_only_the_stops_near_its_start():
     fine = explore(chart, order=Slider("k", 1, 2, value=2), scale=Slider("s", 0, 9999, value=500))
     assert {setting["scale"] for setting in fine.stored()} == set(range(400, 600))
