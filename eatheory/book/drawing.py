@@ -59,6 +59,8 @@ def draw_charts(charts: Sequence[Curves | Shades | Sketch], narrow: bool) -> Fig
     needs = [c.height / PIXELS_PER_INCH + TOP if isinstance(c, Sketch) else cell for c in charts]
     cell = max(needs)
     keyed = [chart for chart in charts if isinstance(chart, Curves) and not chart.labelled]
+    # A lone curve needs no key if its axis has its name.
+    keyed = [chart for chart in keyed if [line.label for line, _ in chart.curves] != [chart.ylabel]]
     curves = [curve for chart in keyed for curve in chart.curves]
     labels = list(dict.fromkeys(line.label for line, _ in curves))
     entry = 0.62 + 0.068 * max((len(label.replace("$", "")) for label in labels), default=0)
