@@ -25,6 +25,8 @@ def test_every_item_is_named_with_its_verdict_and_an_anchor(visit):
 
 def test_the_filter_narrows_by_words_verdict_kind_and_chapter(visit):
     page = visit("chapters/ledger", viewport={"width": 375, "height": 700})
+    lines = "marks => marks.map(mark => mark.getClientRects().length)"
+    assert set(page.locator("[data-verdict]:visible").evaluate_all(lines)) == {1}
     names, words = page.locator(NAMES), page.get_by_label("Name or words")
     for typed, found in {
         "Table 7.1": ["Table 7.1"],
