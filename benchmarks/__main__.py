@@ -12,15 +12,16 @@ PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 TABLE = re.compile(r"<!-- (\w+)\.(\w+) -->\n.*?<!-- end -->", flags=re.S)
 
 
-def measure(match: re.Match[str]) -> str:
+def measure(module: str, function: str) -> str:
     """Return a table's new text."""
-    module, function = match.groups()
-    if sys.argv[1:] and not {module, f"{module}.{function}"} & set(sys.argv[1:]):
-        return match[0]
     rows = list(getattr(import_module(f"benchmarks.{module}"), function)())
     table = tabulate(rows, "keys", "github", disable_numparse=True)
     print(table, end="\n\n", flush=True)
     return f"<!-- {module}.{function} -->\n\n{table}\n\n<!-- end -->"
 
 
-PAGE.write_text(TABLE.sub(measure, PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+for old in TABLE.finditer(PAGE.read_text(encoding="utf-8")):
+    if not sys.argv[1:] or {old[1], f"{old[1]}.{old[2]}"} & set(sys.argv[1:]):
+        new = measure(old[1], old[2])
+        # Each table is saved as it comes, so that an interruption loses only one.
+        PAGE.write_text(PAGE.read_text(encoding="utf-8").replace(old[0], new), encoding="utf-8")
