@@ -33,6 +33,13 @@ def test_json_has_the_documented_keys(capsys):
     assert rows[-1]["verdict"] == "corrected"
 
 
+@pytest.mark.parametrize("typed", ["Figure 2A", "Table 13g", "16F"])
+def test_an_item_of_our_own_is_named_as_it_was_typed(typed, capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["verify", *typed.split(), "Table", "4.1"])
+    assert f"{typed!r} is not in the ledger" in capsys.readouterr().err
+
+
 def test_an_unknown_item_gets_the_nearest_names(capsys):
     with pytest.raises(SystemExit, match="2"):
         cli.main(["verify", "Table 4.1", "Table 4.9"])

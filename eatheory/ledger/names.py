@@ -18,7 +18,7 @@ def split(text: str) -> list[str]:
     >>> split("GAFO Table 5, eq. 2.6.")
     ['GAFO Table 5', 'eq. 2.6']
     """
-    return re.findall(rf"{NUMBER}|[\w§]\D*(?:{NUMBER})?", text)
+    return re.findall(rf"(?:[^\W\d]\D*|§\D*)?{NUMBER}(?:[A-Za-z]\b)?|[\w§]\D*", text)
 
 
 def find(name: str, titles: list[str]) -> list[str]:
@@ -26,6 +26,8 @@ def find(name: str, titles: list[str]) -> list[str]:
     wanted = plain(name)
     if found := [title for title in titles if wanted in (plain(title), _chapter(title))]:
         return found
+    if re.search(r"\d[a-z]$", name.strip().lower()):
+        raise UnknownItem(f"{name!r} is not in the ledger: a letter marks what only this book has")
     hint = ", ".join(nearest(name, titles))
     raise UnknownItem(
         f"unknown item {name!r}. "
