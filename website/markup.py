@@ -83,7 +83,7 @@ class Figures(SphinxPostTransform):
 
 
 class Values(SphinxPostTransform):
-    """Mark the cells of a table that hold a value, such as "0.12 ± 0.03", to keep on one line."""
+    """Mark a table's values, such as "0.12 ± 0.03", to keep on one line, and its sentences."""
 
     default_priority = 110  # After the notebook's outputs are chosen.
     formats = ("html",)
@@ -93,6 +93,8 @@ class Values(SphinxPostTransform):
         for cell in self.document.findall(nodes.entry):
             if VALUE.fullmatch(cell.astext()):
                 cell["classes"].append("ea-value")
+            elif len(cell.astext().split()) > 5:
+                cell["classes"].append("ea-prose")
 
 
 class Punctuation(SphinxPostTransform):
