@@ -6,6 +6,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
+from website.numbered import shown
 from website.search.excerpts import excerpt
 
 HEADINGS = ("h1", "h2", "h3", "h4")
@@ -64,8 +65,8 @@ def _name(block: Tag, section: str, classes: set[str]) -> str | None:
         return section
     if block.name == "h1" and (number := re.match(r"(\d+)\. ", section)):
         return f"Chapter {number[1]}"
-    if "math" in classes and (tag := re.search(r"\\tag\{(GAFO )?(.*?)\}", block.get_text())):
-        return f"{tag[1] or ''}Equation {tag[2]}"
+    if "math" in classes:
+        return min(shown(block.get_text()), default=None)
     if block.name in HEADINGS:
         name = NAME.match(section)
     elif "ea-caption" in classes:
