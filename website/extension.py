@@ -37,6 +37,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     running.setup(app)
     app.connect("builder-inited", assets.install)
     app.connect("env-before-read-docs", assets.copy_in)  # While the first chapters run.
+    app.connect("doctree-read", _depend_on_extension)
     app.connect("doctree-read", _depend_on_static)
     app.add_post_transform(downloads.Downloads)
     app.add_post_transform(numbered.Numbered)
@@ -45,6 +46,12 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("book.css")
     app.add_js_file("book.js", type="module")
     return {"parallel_read_safe": True}
+
+
+def _depend_on_extension(app: Sphinx, _: nodes.document) -> None:
+    """Write every page again when the code that writes pages changes. No chapter need run."""
+    for path in Path(__file__).parent.glob("*.py"):
+        app.env.note_dependency(str(path))
 
 
 def _depend_on_static(app: Sphinx, _: nodes.document) -> None:
