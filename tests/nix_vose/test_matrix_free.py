@@ -89,3 +89,13 @@ def test_a_chain_too_large_for_its_matrix_is_random_search_at_one_half():
     assert (wait.mean, wait.variance) == pytest.approx(
         (miss / (1 - miss), miss / (1 - miss) ** 2), 1e-9
     )
+
+
+@pytest.mark.parametrize(
+    ("length", "population", "steps", "built"),
+    [(2, 16, 100, True), (3, 6, 100, True), (3, 6, 5, False), (4, 5, 10, False)],
+)
+def test_the_matrix_is_built_only_if_the_steps_repay_it(length, population, steps, built):
+    model = NixVose(range(2**length), population, mutation=0.1, recombination=ONE_POINT)
+    model.distribution(steps)
+    assert ("matrix" in model._built) == built
