@@ -206,8 +206,8 @@ class NixVose(MarkovChain):
 
     def _stepper(self, steps: int) -> tuple[Callable[[Floats], Floats], int]:
         free, entries = self._products, self.size**2
-        # In units of that work, an entry of the matrix costs about 8 to make, and 1/6 to use.
-        slower = steps * free.work > entries * (8 * ("matrix" not in self._built) + steps / 6)
+        # In units of that work, an entry of the matrix costs about 7 to make, and 1/7 to use.
+        slower = steps * free.work > entries * (7 * ("matrix" not in self._built) + steps / 7)
         if not free.halves.usable or (slower and limits.fits(self._held * entries)):
             return super()._stepper(steps)
         return free.forward, free.work
