@@ -34,11 +34,6 @@ WEIGHT = """async () => {
         .filter(entry => !/answers|worker|vendor.python/.test(entry.name))
         .reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0);
 }"""
-FIRST_CHANGE = """new MutationObserver(() => {
-    const shown = document.querySelector(".ea-scene svg")?.ariaLabel;
-    const [paint] = performance.getEntriesByName("first-contentful-paint");
-    if (shown !== (window.first ??= shown)) window.moments ??= [paint.startTime, performance.now()];
-}).observe(document, {childList: true, subtree: true})"""
 
 
 def sliders() -> Iterator[Row]:
@@ -75,7 +70,7 @@ def _visit(browser: Browser, address: str, number: int) -> dict[str, float]:
         _move_far(widget.locator("[type=range]").first)
         first = time.perf_counter() - start
 
-        line.megabits = None  # `waits` times the rest of the download.
+        line.megabits = None  # `cells.py` times the rest of the download.
         tracks = widget.locator("[type=range]").all()
         for track in tracks[1:]:
             _move_far(track)
@@ -93,47 +88,6 @@ def _visit(browser: Browser, address: str, number: int) -> dict[str, float]:
 
 def _move_far(track: Locator) -> None:
     track.evaluate(MOVE, track.evaluate("track => 2 * track.value > track.max ? 0 : track.max"))
-
-
-def waits() -> Iterator[Row]:
-    """A first move, beside a second made at once with another slider, which must await Python."""
-    line = Connection(MEGABITS, LATENCY)
-    with driver.serve(line) as site, driver.chromium() as browser:
-        for timed in (False, True):  # A host compresses each file once, and not for each reader.
-            line.megabits = MEGABITS if timed else None
-            with browser.new_page() as page:
-                page.goto(f"{site}chapters/05_mutation_survival.html")
-                start, before, costs = time.perf_counter(), line.sent, []
-                for track in driver.wake(page).locator("[type=range]").all()[:2]:
-                    _move_far(track)
-                    costs.append((time.perf_counter() - start, line.sent - before))
-    for name, (seconds, size) in zip(("A stored answer", "Python"), costs, strict=True):
-        yield {
-            "Answered by": name,
-            "Wait": duration(seconds),
-            "Fetched": f"{size / 1e6:.2f} MB",
-            "Against Python": ratio(seconds / costs[-1][0]),
-        }
-
-
-def front_page() -> Iterator[Row]:
-    """From asking for the front page, with an empty cache, to its picture's first change."""
-    lines = {"None": (None, 0), f"{MEGABITS} Mbit/s, {1000 * LATENCY:g} ms": (MEGABITS, LATENCY)}
-    with driver.chromium() as browser:
-        for name, line in lines.items():
-            visits = []
-            for _ in range(5):
-                with driver.serve(Connection(*line)) as site, browser.new_page() as page:
-                    page.add_init_script(FIRST_CHANGE)
-                    page.goto(f"{site}chapters/index.html")
-                    visits.append(page.wait_for_function("window.moments").json_value())
-            painted, moved = (median(times) / 1000 for times in zip(*visits, strict=True))
-            yield {
-                "Limit on the line": name,
-                "First text": duration(painted),
-                "First movement": duration(moved),
-                "Against first text": ratio(moved / painted),
-            }
 
 
 def commands() -> Iterator[Row]:
