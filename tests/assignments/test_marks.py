@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import tarfile
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -39,7 +40,10 @@ def marks(root):
 
 def start(*arguments):
     command = [sys.executable, "-m", "assignments", *map(str, arguments)]
-    return subprocess.Popen(command, cwd=REPOSITORY, text=True, stdout=-1, stderr=-1)
+    # Tests that a shell runs in the background would pass on its deafness to Ctrl-C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, cwd=REPOSITORY, text=True, preexec_fn=hear, **pipes)
 
 
 @pytest.fixture

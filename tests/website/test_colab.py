@@ -67,7 +67,8 @@ def test_an_assignment_runs_as_its_readme_says(colab):
     environment = os.environ | {"JUPYTER_DATA_DIR": str(colab / "data")}
     call(colab / "env/bin/jupyter-execute", "--inplace", colab / "week.ipynb", env=environment)
     cells = nbformat.read(colab / "week.ipynb", as_version=4).cells
-    said = [cell.outputs[-1].text for cell in cells if cell.id.startswith("check")]
+    # A kernel may send one line in several pieces.
+    said = ["".join(o.text for o in cell.outputs) for cell in cells if cell.id.startswith("check")]
     assert len(said) > 3
     assert all(text.endswith("Passed.\n") for text in said)
 
