@@ -207,8 +207,9 @@ def test_every_page_is_searched_and_can_search_and_each_result_has_its_place(sit
         assert anchors
         assert anchors <= set(re.findall(r' id="(.*?)"', page)), name
     raw = re.compile(r"\\[a-zA-Z(\[]|\$\\|[_^]\{|from [\w.]+ import|import \w+ as|<(?!/?su[bp]>)")
-    passages = [p for p in passages if "$env:Path" not in p.get("text", "")]  # Windows's paths.
-    assert [p for p in passages if raw.search(f"{p['title']} {p.get('text', '')}")] == []
+    texts = [f"{p['title']} {p.get('text', '')}" for p in passages]
+    windows = r"$PWD\.venv\Scripts"  # A path, and not TeX.
+    assert [text for text in texts if raw.search(text.replace(windows, ""))] == []
 
 
 @slow
