@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
 from assignments import course, entered, handout, marking, reading
 from assignments.course import CourseError
@@ -14,6 +15,7 @@ from assignments.intake import roster
 from assignments.intake.students import ClassList
 from assignments.results import feedback, late, table, uploads
 from assignments.site import build
+from eatheory import __version__
 
 _NO_BOOK = "Nothing links to the book. To give its address, run release with --book ADDRESS."
 
@@ -40,6 +42,7 @@ def release(options: Namespace) -> bool:
     for assignment in course.select(options.course, options.assignment):
         changed = handout.release(options.course, assignment)
         _say(f"{assignment}: {'released anew' if changed else 'unchanged'}")
+        _compare_packages(options.course, assignment)
     return True
 
 
@@ -86,6 +89,7 @@ def grade(options: Namespace) -> bool:
         blank, released = handout.blank(root, assignment)
         if not released:
             _say(f"{assignment}: grading follows source/, and release/ differs. Run release.")
+        _compare_packages(root, assignment)
         records = Records(root, assignment)
         due = [s for s in everyone if s in again or grading.is_due(records.get(s), seconds)]
         if due:
@@ -233,6 +237,16 @@ def _chosen(options: Namespace, assignments: list[str]) -> list[str]:
     if unknown := set(named) - present:
         raise CourseError(f"There is no submission from {', '.join(sorted(unknown))}.")
     return named or sorted(present)
+
+
+def _compare_packages(root: Path, assignment: str) -> None:
+    """Say so if a week's hand-out has another version of the package than this, which judges it."""
+    theirs = max(course.wheels(root, assignment), default=None)
+    if theirs and str(theirs) != __version__:
+        _say(
+            f"{assignment}: the hand-out has eatheory {theirs}, and its checks are run here with "
+            f"{__version__}. CHANGELOG.md says what differs."
+        )
 
 
 def _nothing_in(assignments: list[str]) -> CourseError:

@@ -13,6 +13,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
+from packaging.version import Version
 from sqlalchemy import URL
 from sqlalchemy.exc import SAWarning
 from traitlets.config.loader import Config, PyFileConfigLoader
@@ -97,6 +98,12 @@ def submitters(root: Path, assignment: str) -> list[str]:
 def notebook_path(root: Path, step: str, assignment: str, student: str = ".") -> Path:
     """Where nbgrader keeps a notebook at a step such as `release` or `autograded`."""
     return root / step / student / assignment / f"{assignment}.ipynb"
+
+
+def wheels(root: Path, assignment: str) -> dict[Version, Path]:
+    """The wheels of eatheory in a week's hand-out, by their versions."""
+    paths = (root / "release" / assignment).glob("eatheory-*.whl")
+    return {Version(path.name.split("-")[1]): path for path in paths}
 
 
 def load_config(root: Path) -> Config:

@@ -25,6 +25,7 @@ from assignments.course import CourseError, notebook_path
 from assignments.grading import trial
 from assignments.grading.records import Records
 from assignments.grading.sandbox import Rules
+from eatheory.version import WHEEL
 
 
 def create(root: Path, seed: str, book: str | None) -> None:
@@ -41,9 +42,7 @@ def create(root: Path, seed: str, book: str | None) -> None:
         for assignment in draws.ASSIGNMENTS:
             path = notebook_path(draft, "source", assignment)
             notebooks.write(script.build(assignment, seed), path)
-            for file in (wheel, script.HERE / "checks.py", script.HERE / "files/README.md"):
-                shutil.copy(file, path.parent)
-            (path.parent / "requirements.txt").write_text(f"./{wheel.name}[notebooks]\n")
+            _equip(path.parent, wheel, script.HERE / "checks.py")
         shutil.copy(script.HERE / "files" / course.CONFIG, draft)
         (draft / "seed.txt").write_text(seed, encoding="utf-8", errors="surrogateescape")
         (draft / "submitted").mkdir()
@@ -65,11 +64,12 @@ def add(root: Path, name: str) -> Path:
     if taken := [week for week in weeks if week.partition("_")[0] == f"week{match[1]}"]:
         raise CourseError(f"There is already {taken[0]}. Choose another number.")
     path = notebook_path(root, "source", name)
-    notebooks.write(script.example(name, int(match[1])), path)
-    # The course's own copies, so that every week has the same package and the same checks.py.
-    for pattern in ("*.whl", "checks.py", "README.md", "requirements.txt"):
-        for file in (root / "source" / weeks[0]).glob(pattern):
-            shutil.copy(file, path.parent)
+    with TemporaryDirectory() as scratch:
+        # Students need the package with which the week is written, even in an earlier course.
+        wheel = next(root.glob(f"source/*/{WHEEL}"), None) or _build_wheel(Path(scratch))
+        notebooks.write(script.example(name, int(match[1])), path)
+        # The students' site has one checks.py for all weeks, so this is the course's own.
+        _equip(path.parent, wheel, root / "source" / weeks[0] / "checks.py")
     return path
 
 
@@ -109,10 +109,17 @@ def _require_free(root: Path) -> None:
         raise CourseError(f"{root} already exists and is not an empty folder. Choose another.")
 
 
+def _equip(folder: Path, wheel: Path, checks: Path) -> None:
+    """Put beside a week's notebook all that a student needs to run it."""
+    for file in (wheel, checks, script.HERE / "files/README.md"):
+        shutil.copy(file, folder)
+    (folder / "requirements.txt").write_text(f"./{wheel.name}[notebooks]\n")
+
+
 def _build_wheel(folder: Path) -> Path:
     pip = sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"
     course.run("build the students' wheel", *pip, "--wheel-dir", folder, script.HERE.parent)
-    return next(folder.glob("*.whl"))
+    return folder / WHEEL
 
 
 @contextlib.contextmanager

@@ -20,10 +20,15 @@ from nbformat import NotebookNode
 
 from assignments import authoring, draws
 from assignments.notebooks import as_notebook, plain_cell
+from eatheory import version
 
 HERE = Path(__file__).parent
 _TASK = re.compile(r"^### Task (\d+)\.(\d+): .* \((\d+) points\)$", flags=re.M)
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_REMEDY = (
+    "Install the package in this week's folder, as its README.md says, and restart the kernel. "
+    "On the course's site, reload the page while you hold Shift."
+)
 
 
 def build(assignment: str, seed: str) -> NotebookNode:
@@ -45,6 +50,7 @@ def example(assignment: str, number: int) -> NotebookNode:
 def _notebook(assignment: str, script: str) -> NotebookNode:
     # The checks are a file beside the notebook.
     script = re.sub(r"from assignments import checks.*", "import checks", script)
+    script = script.replace("# %% given\n", f"# %% given\n{version.guard(_REMEDY)}\n\n", 1)
     _, *parts = re.split(r"^# %% (\w+)\n", script, flags=re.M)
     cells = []
     task = ""

@@ -1,7 +1,8 @@
-"""Bring a course's folder from version 1 to version 2, with every grade and mark as it was.
+"""Bring a course's folder up to date, with every grade and mark as it was, and refuse a later one.
 
 Version 1 had no file `version.json`. Its fingerprints left out checks.py, it kept no history of
-marks, and its graded notebooks ran beside the hidden checks.
+marks, and its graded notebooks ran beside the hidden checks. Version 2 needs no change. It did not
+name its package, and its programs know nothing of grades by hand or of students who have left.
 """
 
 import hashlib
@@ -9,28 +10,35 @@ from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
+from packaging.version import Version
 
 from assignments import course, notebooks
 from assignments.course import CourseError, notebook_path
 from assignments.grading.history import History
 from assignments.grading.records import Record, Records, teachers_files
 from assignments.notebooks import kind_of, name_of
+from eatheory import __version__
 
-VERSION = 2
+VERSION = 3
+_STAMP = {"version": VERSION, "package": __version__}
 
 
 def stamp(root: Path) -> None:
-    """Say that a folder is of this version."""
-    course.save_json(root / "version.json", {"version": VERSION})
+    """Say that a folder is of this version, and that no older package may work on it."""
+    course.save_json(root / "version.json", _STAMP)
 
 
 def run(root: Path) -> None:
     """Upgrade a course, if it needs it. An interrupted upgrade goes on where it stopped."""
-    version = course.load_json(root / "version.json").get("version", 1)
-    if version > VERSION:
-        raise CourseError(f"{root} was used with a later version of eatheory. Update this clone.")
-    if version == VERSION:
+    found: dict[str, Any] = {"version": 1, "package": "0.1.0"}
+    found |= course.load_json(root / "version.json")
+    if found == _STAMP:
         return
+    if found["version"] > VERSION or Version(found["package"]) > Version(__version__):
+        raise CourseError(
+            f"{root} was used with eatheory {found['package']}, and this is {__version__}. "
+            "Update this clone."
+        )
     with course.locked(root), course.gradebook(root) as book:
         for assignment in course.select(root, None):
             for path in (root / "records" / assignment).glob("*.json"):

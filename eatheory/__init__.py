@@ -31,6 +31,7 @@ from eatheory.operator_check import check_operator
 from eatheory.plus_one import PlusOne
 from eatheory.recombination import NPoint, Recombination, Uniform
 from eatheory.selection import Proportional, Tournament
+from eatheory.version import __version__
 
 __all__ = [
     "Flips",
@@ -46,6 +47,7 @@ __all__ = [
     "TooLarge",
     "Tournament",
     "Uniform",
+    "__version__",
     "aggregation",
     "audit",
     "bias",

@@ -1,11 +1,14 @@
 """Write out the chapters that are installed with the package."""
 
+import json
 import re
 from pathlib import Path
 
+from eatheory import version
 from eatheory._common.folders import BOOK as _BOOK
 
-_DOCS = ("api.md", "performance.md", "teaching.md")  # Those that are pages of the book.
+_REMEDY = "Install the book's package, as index.ipynb says, and restart the kernel."
+_SITE_ONLY = re.compile(r"\[([^\[\]]+)\]\([\w./]+\.html(#[^\s)]*)?\)")  # Such as the slides.
 _ANCHORED = re.compile(r"\]\(([\w./]+\.md)?#([\w-]+)\)")
 
 
@@ -23,8 +26,9 @@ def write(folder: Path) -> list[Path]:
         If one is there with other text. Nothing is written then.
     """
     sources = [*sorted(_BOOK.glob("chapters/*.ipynb")), *sorted(_BOOK.glob("chapters/*.md"))]
-    sources += [_BOOK / "docs" / name for name in _DOCS]
-    texts = {folder / path.name: _relinked(path).encode() for path in sources}
+    contents = (_BOOK / "_toc.yml").read_text(encoding="utf-8")
+    sources += [_BOOK / f"{page}.md" for page in re.findall(r"file: (docs/\w+)", contents)]
+    texts = {folder / path.name: _copy(path).encode() for path in sources}
     new = [
         path for path, text in texts.items() if not (path.is_file() and path.read_bytes() == text)
     ]
@@ -45,6 +49,24 @@ def anchor(heading: str) -> str:
     return re.sub(r"[^\w-]", "", heading.replace(" ", "-").lower())
 
 
+def _copy(path: Path) -> str:
+    """A file's text as it is written out. A notebook first makes sure of the package's version."""
+    text = version.filled_in(_relinked(path))
+    if path.suffix != ".ipynb":
+        return text
+    notebook = json.loads(text)
+    first: dict[str, object] = {
+        "cell_type": "code",
+        "execution_count": None,
+        "id": "version",
+        "metadata": {"jupyter": {"source_hidden": True}},
+        "outputs": [],
+        "source": version.guard(_REMEDY),
+    }
+    notebook["cells"].insert(0, first)
+    return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
+
+
 def _relinked(path: Path) -> str:
     """A file's text, for a folder that holds them all side by side."""
 
@@ -59,4 +81,5 @@ def _relinked(path: Path) -> str:
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".md":
         text = _ANCHORED.sub(for_jupyterlab, text)
+    text = _SITE_ONLY.sub(r"\1", text)
     return re.sub(r"\]\(\.\./(docs|chapters)/", "](", text)

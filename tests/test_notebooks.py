@@ -6,9 +6,11 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import urlsplit
 
+import nbformat
 from book_links import links, rendered
 
 from eatheory import notebooks
+from website import alone
 
 CHAPTERS = Path(__file__).parent.parent / "chapters"
 
@@ -42,6 +44,22 @@ def test_links_work_in_a_full_copy(tmp_path):
     written = notebooks.write(tmp_path)
     assert sum(len(links(path)) for path in written) > 250
     assert dead_links(written, tmp_path.resolve()) == []
+
+
+def test_a_deck_travels_with_its_chapter_and_only_a_download_links_to_slides(tmp_path, monkeypatch):
+    deck = "\n\n<!-- slide\n## A title\n-->"
+    metadata = {"slideshow": {"slide_type": "slide"}}
+    cell = nbformat.v4.new_markdown_cell(f"[Slides](../slides/a.html#A-b){deck}", metadata=metadata)
+    (tmp_path / "chapters").mkdir()
+    (tmp_path / "_toc.yml").touch()
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), source := tmp_path / "chapters/a.ipynb")
+    monkeypatch.setattr(notebooks, "_BOOK", tmp_path)
+    [copy] = notebooks.write(tmp_path / "copy")
+    download = alone.standing_alone(source.read_text(), "chapters/a.ipynb", "https://example.org/")
+    linked = "[Slides](https://example.org/slides/a.html#A-b)"
+    for text, words in {copy.read_text(): "Slides", download: linked}.items():
+        kept = nbformat.reads(text, 4).cells[1]
+        assert (kept.source, kept.metadata) == (words + deck, metadata)
 
 
 def test_each_kind_of_dead_link_would_be_seen(tmp_path):

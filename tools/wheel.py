@@ -10,8 +10,6 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PAGES = ["docs/api.md", "docs/performance.md", "docs/teaching.md"]  # Chapters link to these.
-
 
 def without_pictures(text: str) -> str:
     """A notebook with only its tables, sentences and printed text for outputs."""
@@ -32,7 +30,7 @@ class Chapters(BuildHookInterface):  # type: ignore[type-arg]
             return
         root = Path(self.root)
         files = build_data["force_include"]
-        for path in [*root.glob("chapters/*.md"), *(root / name for name in PAGES)]:
+        for path in [root / "_toc.yml", *root.glob("chapters/*.md"), *root.glob("docs/*.md")]:
             files[str(path)] = f"eatheory/{path.relative_to(root).as_posix()}"
         for path in root.glob("chapters/*.ipynb"):
             light = Path(self.folder.name, path.name)

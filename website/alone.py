@@ -12,11 +12,12 @@ from urllib.parse import urljoin
 import nbformat
 from sphinx.application import Sphinx
 
+from eatheory import version
 from eatheory.notebooks import anchor
 from website import address
 from website.links import PACKAGE, WHEEL
 
-LINK = re.compile(r"\[([^\[\]]+)\]\((?=[\w.#])([\w./]+\.(?:ipynb|md))?(?:#([^\s)]+))?\)")
+LINK = re.compile(r"\[([^\[\]]+)\]\((?=[\w.#])([\w./]+\.(?:ipynb|md|html))?(?:#([^\s)]+))?\)")
 WITHIN = re.compile(r'<a href="(#[\w-]+)">(.*?)</a>')  # The ledger leads to its own items so.
 # If the build is given no address, static/alone.js puts the page's own in place of this one.
 UNKNOWN = "https://site.invalid/"
@@ -26,18 +27,32 @@ from importlib.util import find_spec
 
 from IPython.display import Markdown, display
 
+
+def is_older():
+    import eatheory
+
+    return {is_older}
+
+
 had_widgets = find_spec("anywidget") and find_spec("ipywidgets")
-if not (had_widgets and find_spec("matplotlib") and find_spec("eatheory")):
-    %pip install --quiet "eatheory[widgets] @ {}"
+if not (had_widgets and find_spec("matplotlib") and find_spec("eatheory")) or is_older():
+    %pip install --quiet "eatheory[widgets] @ {wheel}"
 if not had_widgets:
     display(Markdown("**Now save, reload this page in your browser, and run the cells again.**"))
-    display(Markdown("Jupyter cannot show the sliders and answer boxes until you have."))"""
+    display(Markdown("Jupyter cannot show the sliders and answer boxes until you have."))
+
+{guard}"""
+RESTART = (
+    "Unless pip shows an error above, the new one is now installed. "
+    "Restart the kernel (in Colab: Runtime, Restart session), and run the cells again."
+)
 # "Run All" leaves the reader at the end, far from what the first cell says.
 RELOAD = """\
 ## No sliders or answer boxes?
 
 If the first cell has just installed them, save, reload this page in your browser, and run the \
 cells again."""
+BY_HAND = "Install it as the book's front page says, and restart the kernel."
 NOTE = "This notebook needs the package `eatheory`. The book's front page says how to install it."
 
 
@@ -57,10 +72,12 @@ def relink(markdown: str, name: str, site: str | None) -> str:
         if not site:
             return words
         page = PurePosixPath(path or PurePosixPath(name).name).with_suffix(".html")
-        place = f"#{anchor(heading)}" if heading else ""
+        if heading and not str(path).endswith(".html"):  # The site's own pages are named its way.
+            heading = anchor(heading)
+        place = f"#{heading}" if heading else ""
         return f"[{words}]({urljoin(site + name, str(page))}{place})"
 
-    markdown = WITHIN.sub(r"[\2](\1)", markdown)
+    markdown = WITHIN.sub(r"[\2](\1)", version.filled_in(markdown))
     return PACKAGE.sub(rf"[\1]({site}{WHEEL})" if site else r"\1", LINK.sub(moved, markdown))
 
 
@@ -77,9 +94,14 @@ def standing_alone(text: str, name: str, site: str | None) -> str:
             shown = output.get("data", {})
             if "text/markdown" in shown:
                 shown["text/markdown"] = relink(shown["text/markdown"], name, site)
-    first = v4.new_code_cell(INSTALL.format(site + WHEEL)) if site else v4.new_markdown_cell(NOTE)
-    first.id = "install"
-    notebook.cells = [first, *notebook.cells, v4.new_markdown_cell(RELOAD, id="reload")]
+    if site:
+        guard = version.guard(RESTART)
+        code = INSTALL.format(wheel=site + WHEEL, is_older=version.IS_OLDER, guard=guard)
+        first = [v4.new_code_cell(code, id="install")]
+    else:
+        note = v4.new_markdown_cell(NOTE, id="install")
+        first = [note, v4.new_code_cell(version.guard(BY_HAND), id="version")]
+    notebook.cells = [*first, *notebook.cells, v4.new_markdown_cell(RELOAD, id="reload")]
     return f"{v4.writes(notebook)}\n"
 
 

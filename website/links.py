@@ -1,15 +1,15 @@
 """Make the links that chapters write for JupyterLab work on the site."""
 
 import re
-from importlib.metadata import version
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from eatheory import version
 from eatheory.notebooks import anchor
 from website import address
 
-WHEEL = f"_static/eatheory-{version('eatheory')}-py3-none-any.whl"
+WHEEL = f"_static/{version.WHEEL}"
 # Only the site has the wheel, so anywhere else these are plain words.
 PACKAGE = re.compile(r"<span class='ea-package'>(.*?)</span>")
 ENTRY = re.compile(r'^<span id="(\w+)">(.*?)</span>', flags=re.M)
@@ -19,14 +19,15 @@ REPOSITORY = "<!-- The site says here where the repository is. -->"
 
 def setup(app: Sphinx) -> None:
     """Connect the links to Sphinx."""
-    # As a setting, a new address has the pages read again.
+    # As settings, a new address or version has the pages read again.
+    app.add_config_value("wheel", WHEEL, "env")
     app.add_config_value("repository_address", address.repository(), "env")
     app.connect("source-read", _convert)
     app.connect("doctree-read", _anchor_headings)
 
 
 def _convert(app: Sphinx, docname: str, source: list[str]) -> None:
-    text = ENTRY.sub(r"(\1)=\n\2", source[0])
+    text = ENTRY.sub(r"(\1)=\n\2", version.filled_in(source[0]))
     text = text.replace("](bibliography.md#", "](#")
     # JupyterLab keeps a heading's capitals and punctuation in its anchor, and the site does not.
     text = HEADING.sub(lambda link: link[1] + anchor(link[2]), text)

@@ -11,12 +11,13 @@ from assignments.grading import execution
 from assignments.grading.records import Records, teachers_files
 from assignments.grading.sandbox import Rules
 from assignments.notebooks import first_line, kind_of, name_of
+from eatheory import __version__
 
 
 def require_sound(records: Records, blank: NotebookNode, rules: Rules) -> None:
     """Refuse an assignment in which right work would lose points, or no work would earn them."""
     path = records.root / "records" / "tried.json"
-    edition = hashlib.sha256(records.edition.encode()).hexdigest()
+    edition = hashlib.sha256((records.edition + __version__).encode()).hexdigest()
     if course.load_json(path).get(records.assignment) == edition:
         return
     solved = copy.deepcopy(blank)

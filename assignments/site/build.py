@@ -26,17 +26,6 @@ import { mendJupyter } from "../work.js";
 mendJupyter();
 </script>"""
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
-_CONFIG = {
-    "appName": "eatheory",
-    "appUrl": "./tree",
-    "faviconUrl": "./icon-120x120.png",
-    "litePluginSettings": {
-        "@jupyterlite/pyodide-kernel-extension:kernel": {
-            "disablePyPIFallback": True,
-            "pyodideUrl": "./static/pyodide/pyodide.js",
-        }
-    },
-}
 _BUILD = {
     "apps": ["notebooks", "tree", "edit"],
     "output_dir": "site",
@@ -75,15 +64,20 @@ def build(root: Path, assignments: list[str]) -> list[str]:
         if (site / "files").exists():
             shutil.copytree(site / "files", draft / "files")
         weeks = [_publish(root, assignment, draft / "files" / assignment) for assignment in shown]
-        newest = root / "release" / shown[-1]
-        if not (wheel := next(newest.glob("eatheory-*.whl"), None)):
-            raise CourseError(f"{newest} lacks the wheel of eatheory.")
-        course.save_json(draft / "jupyter-lite.json", {"jupyter-config-data": _CONFIG})
+        wheels = dict(pair for name in shown for pair in course.wheels(root, name).items())
+        if not wheels:
+            raise CourseError(f"{root / 'release' / shown[-1]} lacks the wheel of eatheory.")
+        # One Python serves all the weeks, so it has the latest package of any. Its address has the
+        # version, or a browser could take the last one from its cache.
+        latest = max(wheels)
+        pyodide = f"static/pyodide/{latest}"
+        course.save_json(draft / "jupyter-lite.json", {"jupyter-config-data": _config(pyodide)})
         course.save_json(draft / "overrides.json", _SETTINGS)
         course.save_json(draft / "jupyter_lite_config.json", {"LiteBuildConfig": _BUILD})
         command = sys.executable, "-m", "jupyterlite_core", "build"
         course.run("build JupyterLite", *command, folder=draft)
-        python.assemble(draft / "site" / "static" / "pyodide", wheel, newest / "checks.py")
+        checks = root / "release" / shown[-1] / "checks.py"
+        python.assemble(draft / "site" / pyodide, wheels[latest], checks)
         _write_pages(draft / "site", weeks, reading.address(root))
         # The new site is whole, and on the same disk, before the old one goes.
         with TemporaryDirectory(prefix=".site-", dir=root) as beside:
@@ -92,6 +86,17 @@ def build(root: Path, assignments: list[str]) -> list[str]:
                 site.rename(Path(beside, "old"))
             Path(beside, "new").rename(site)
     return shown
+
+
+def _config(pyodide: str) -> dict[str, object]:
+    """JupyterLite's settings, with Python in this folder of the site."""
+    kernel = {"disablePyPIFallback": True, "pyodideUrl": f"./{pyodide}/pyodide.js"}
+    return {
+        "appName": "eatheory",
+        "appUrl": "./tree",
+        "faviconUrl": "./icon-120x120.png",
+        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
+    }
 
 
 def _publish(root: Path, assignment: str, folder: Path) -> dict[str, object]:

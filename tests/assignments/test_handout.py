@@ -27,6 +27,7 @@ from classroom import (
 
 from assignments import course, draws, notebooks, reading, script
 from assignments.course import notebook_path
+from eatheory.version import WHEEL, __version__
 
 pytestmark = pytest.mark.slow
 STUB = "# YOUR CODE HERE raise NotImplementedError()"
@@ -153,6 +154,27 @@ def test_mending_a_check_regrades(marked, capsys):
     assert run("grade", marked) == 0
     assert "release/ differs" in capsys.readouterr().out
     assert standing(marked) == ("complete", "24")
+
+
+def test_a_course_that_a_later_package_has_used_is_refused(root, capsys):
+    stamp = course.load_json(root / "version.json")
+    assert stamp["version"] > 2  # By this alone, the first release knows to refuse it.
+    course.save_json(root / "version.json", stamp | {"package": "100.0.0"})
+    assert run("grade", root) == run("release", root) == 2
+    assert f"eatheory 100.0.0, and this is {__version__}" in capsys.readouterr().err
+
+
+def test_an_earlier_package_in_a_hand_out_is_named_and_a_new_week_gets_this_one(graded, capsys):
+    for wheel in graded.glob("*/*/*.whl"):
+        wheel.rename(wheel.with_name("eatheory-0.1.0-py3-none-any.whl"))
+    assert run("grade", graded) == 0
+    assert f"{WEEK}: the hand-out has eatheory 0.1.0" in capsys.readouterr().out
+    assert run("add", graded, "week0") == run("release", graded, "week0") == 0
+    assert "0.1.0" not in capsys.readouterr().out
+    assert (graded / "release/week0/requirements.txt").read_text() == f"./{WHEEL}[notebooks]\n"
+    assert run("site", graded, "week0", "week4") == 0
+    [wheel] = graded.glob("site/**/eatheory-*.whl")
+    assert (wheel.parent.name, wheel.name) == (__version__, WHEEL)
 
 
 def test_the_hand_outs_link_to_their_chapters(made):
