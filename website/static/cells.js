@@ -9,7 +9,7 @@ import {
   setCode,
   watchEdits,
 } from "./code.js";
-import { setUpCsv } from "./csv.js";
+import { setUpDownload } from "./downloads.js";
 import { showEarlierEdits } from "./earlier.js";
 import { setUpExercise } from "./exercises.js";
 import { show } from "./outputs.js";
@@ -211,5 +211,5 @@ for (const cell of cells.filter(({ box }) => box)) {
   if (cell.stored) setUp(cell);
   else if (forms.length === 0) setUpFixed(cell);
 }
-for (const link of document.querySelectorAll(".ea-caption .ea-download")) setUpCsv(link);
+for (const link of document.querySelectorAll(".ea-caption .ea-download")) setUpDownload(link);
 showEarlierEdits();

@@ -1,20 +1,46 @@
-// A caption's CSV link gives the numbers that are shown. The build wrote those of the printed
-// figure. For another setting, or for the reader's own run, Python writes them.
+// A caption's links. The build wrote the files of the printed figure, but the page may be showing
+// another setting, or the reader's own run. Python then writes the CSV. It has no Matplotlib to
+// draw the SVG, so that link says which picture it gives.
 
 import { booksCells, cells } from "./code.js";
 import { python } from "./python.js";
 import { make } from "./tools.js";
 
 const BYTE_ORDER_MARK = "\ufeff"; // Without it, Excel would garble every Greek letter.
+const NOT_THE_RUN = "SVG (of the book's figure, not your run)";
+const NOT_THE_SETTING = "SVG (at the book's settings, not these)";
 
 function save(name, text) {
   const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, text], { type: "text/csv" }));
   make("a", { href, download: name }).click();
 }
 
-export function setUpCsv(link) {
+export function setUpDownload(link) {
   const before = ({ box }) => box?.compareDocumentPosition(link) & Node.DOCUMENT_POSITION_FOLLOWING;
   const cell = cells.findLast(before);
+  if (link.pathname.endsWith(".svg")) setUpSvg(link, cell);
+  else setUpCsv(link, cell);
+}
+
+// What a cell shows now, its widget if it has one, and whether that is the printed figure.
+function showing(cell) {
+  const shown = cell.box.querySelector(cell.ran ? ".ea-result" : ".cell_output");
+  const widget = [...shown.querySelectorAll(".ea-explorer")].at(-1);
+  return { shown, widget, printed: !cell.ran && widget?.dataset.printed !== "false" };
+}
+
+function setUpSvg(link, cell) {
+  function rename() {
+    const other = cell.ran ? NOT_THE_RUN : NOT_THE_SETTING;
+    // Safari drops a click if the text under it is replaced meanwhile, so the node must stay.
+    link.firstChild.data = showing(cell).printed ? "SVG" : other;
+  }
+  const changes = { subtree: true, childList: true, attributeFilter: ["data-printed"] };
+  new MutationObserver(rename).observe(cell.box, changes);
+  rename();
+}
+
+function setUpCsv(link, cell) {
   const status = make("span", { role: "status", className: "ea-note" });
   link.after(" ", status);
   let waiting = false;
@@ -25,9 +51,8 @@ export function setUpCsv(link) {
   python.watch(follow);
 
   link.addEventListener("click", async (event) => {
-    const shown = cell.box.querySelector(cell.ran ? ".ea-result" : ".cell_output");
-    const widget = [...shown.querySelectorAll(".ea-explorer")].at(-1);
-    if (!cell.ran && (!widget || widget.dataset.printed === "true")) return;
+    const { shown, widget, printed } = showing(cell);
+    if (printed) return;
     event.preventDefault();
     if (waiting) return;
     if (!shown.querySelector(".ea-view")) {
