@@ -40,6 +40,7 @@ parts:
       - file: chapters/21_your_own_problem
   - caption: Reference
     chapters:
+      - file: chapters/progress
       - file: chapters/appendix
       - file: chapters/notation
       - file: chapters/ledger

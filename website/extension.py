@@ -20,6 +20,7 @@ from website import (
     links,
     markup,
     numbered,
+    progress,
     running,
     search,
 )
@@ -33,6 +34,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     bibliography.setup(app)
     alone.setup(app)
     search.setup(app)
+    progress.setup(app)
     explorers.setup(app)
     folds.setup(app)
     cells.setup(app)

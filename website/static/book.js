@@ -4,6 +4,7 @@ import "./alone.js";
 import "./cells.js";
 import "./ledger.js";
 import "./printing.js";
+import "./progress/page.js";
 import "./search.js";
 import { explore } from "./explorer.js";
 import { guardFigure } from "./figures.js";

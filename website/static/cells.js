@@ -11,10 +11,10 @@ import {
 } from "./code.js";
 import { setUpDownload } from "./downloads.js";
 import { showEarlierEdits } from "./earlier.js";
-import { setUpExercise } from "./exercises.js";
+import { linkToProgress, setUpExercise } from "./exercises.js";
 import { show } from "./outputs.js";
 import { python } from "./python.js";
-import { load, make } from "./tools.js";
+import { button, load, make } from "./tools.js";
 
 const KEYS = "Shift+Enter runs it. Esc leaves the editor.";
 const EDITED = "Edited. Run it to update the output.";
@@ -22,8 +22,6 @@ const UNSAVED = "Edited, but this browser will not keep the edit after a reload.
 const UNFINISHED = "A cell above had not finished, so this one has not run.";
 const OUTDATED = "Out of date: this is from before an edit. ";
 const NOT_YOURS = "This comes from the book's own code, and not from your edit above.";
-
-const button = (textContent, onclick) => make("button", { type: "button", textContent, onclick });
 
 // Put a note over a cell's output. Returns a function that shows or hides it.
 function outdatedNote({ box }, ...content) {
@@ -213,3 +211,4 @@ for (const cell of cells.filter(({ box }) => box)) {
 }
 for (const link of document.querySelectorAll(".ea-caption .ea-download")) setUpDownload(link);
 showEarlierEdits();
+linkToProgress();

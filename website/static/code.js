@@ -1,7 +1,7 @@
 // The code of a page's cells, as the book has it and as the reader has edited it.
 // website/cells.py puts the book's in the page.
 
-import { slot } from "./tools.js";
+import { names, slot } from "./storage.js";
 
 const watchers = [];
 
@@ -9,7 +9,7 @@ export const cells = JSON.parse(document.getElementById("ea-cells")?.textContent
   ({ code, ...facts }, number) => {
     const box = document.getElementById(`cell-${number}`);
     const input = box?.querySelector(".cell_input");
-    const stored = input && !facts.obstacle ? slot(code) : undefined;
+    const stored = input && !facts.obstacle ? slot(names.cell(code)) : undefined;
     return { ...facts, number, original: code, code: stored?.get() ?? code, box, input, stored };
   },
 );

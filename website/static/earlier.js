@@ -1,33 +1,56 @@
-// An edit is stored under its cell's text. If a new edition changes that text, the edit has no cell
-// to go in, so it is shown at the top of the page.
+// Shows the edits that are in no cell. A new edition has changed the cell, or it holds another.
 
-import { make, unclaimed } from "./tools.js";
+import { isAside, kindOf, subjectOf } from "./names.js";
+import { arrivedWith, HERE, keptFor, names, update } from "./storage.js";
+import { button, listing, make, progressLink } from "./tools.js";
 
-const QUESTION = /(Check|Predict)\n.+(\nsolved with)?\n*$/; // How exercises.js names an answer.
-const WHY = "This edition has changed the cells that these were for. Copy what you want to keep.";
+const CHANGED = "This edition has changed or removed its cell.";
+const SECOND = "This is a second version, from a file or from another tab.";
 
-function entry({ value, remove }) {
-  const discard = make("button", { type: "button", textContent: "Discard" });
-  const element = make(
+// `more` goes under the edit.
+export function looseEdit(name, text, ...more) {
+  const former = [make("summary", {}, "The cell before this edit"), listing(subjectOf(name))];
+  return make(
     "div",
-    { className: "ea-note" },
-    make("pre", { tabIndex: 0 }, value),
-    discard,
+    { className: "ea-loose" },
+    make("p", {}, isAside(name) ? SECOND : CHANGED),
+    listing(text),
+    make("details", {}, ...former),
+    make("div", { className: "ea-note" }, ...more),
   );
-  discard.addEventListener("click", () => {
-    if (!confirm("Discard this edit for good?")) return;
-    remove();
-    element.remove();
-  });
-  return element;
 }
 
-// Call this once every cell and exercise has taken its slot.
+export function discardButton(page, name, text, done) {
+  return button("Discard", (event) => {
+    if (!confirm("Discard this edit for good?")) return;
+    update((work) => {
+      const kept = keptFor(work, page);
+      if (kept.get(name) === text) kept.delete(name); // Another tab may have reused the name.
+    });
+    done(event);
+  });
+}
+
+// Call this once every cell and exercise has taken its name.
 export function showEarlierEdits() {
-  const edits = unclaimed().filter(({ text }) => !QUESTION.test(text));
-  if (edits.length === 0) return;
-  const summary = make("summary", {}, "Your edits to an earlier edition of this page");
-  const parts = [summary, make("p", {}, WHY), ...edits.map(entry)];
+  const loose = names.unclaimed().filter((name) => kindOf(name) === "edit");
+  if (loose.length === 0) return;
+  const remove = ({ target }) => target.closest(".ea-loose").remove();
+  const entry = (name) => {
+    const text = arrivedWith.get(name);
+    return looseEdit(name, text, discardButton(HERE, name, text, remove));
+  };
+  const parts = [
+    make("summary", {}, "Your edits that are in no cell of this page"),
+    make(
+      "p",
+      {},
+      "Copy what you want to keep. ",
+      progressLink(),
+      " lists these for every chapter.",
+    ),
+    ...loose.map(entry),
+  ];
   document
     .querySelector("article h1")
     .after(make("details", { className: "ea-fold ea-earlier" }, ...parts));

@@ -3,7 +3,8 @@
 import { attach } from "../../eatheory/book/exercises/static/exercise.js";
 import { booksCells, editsDownTo, readersCells, watchEdits } from "./code.js";
 import { python } from "./python.js";
-import { slot, unclaimed } from "./tools.js";
+import { names, slot } from "./storage.js";
+import { make, progressLink } from "./tools.js";
 
 const CHANGED = "You solved this earlier. Check again, to try the code as it now stands.";
 
@@ -16,25 +17,19 @@ function answerTo(form) {
   );
 }
 
-// A question is stored under its words and its answer. A number's last digits may differ from one
-// edition to the next, so an earlier name stands if its answer is still right.
-function nameOf(form, { kind, answer }) {
-  const words = `${form.textContent}\n`;
-  const isRight = (name) =>
-    name.startsWith(`${words}{`) &&
-    Math.abs(JSON.parse(name.slice(words.length)).value - answer.value) <= answer.within;
-  const names = kind === "number" ? unclaimed().map(({ text }) => text) : [];
-  return names.sort().find(isRight) ?? words + JSON.stringify(answer);
+export function linkToProgress() {
+  const words = [progressLink(), " shows what you have solved, and saves your work to a file."];
+  document.querySelector("#exercises > h2")?.after(make("p", { className: "ea-note" }, ...words));
 }
 
 // `part` counts the questions of the cell that made them.
 export function setUpExercise(form, cell, part) {
   const button = form.querySelector("button");
   const rules = JSON.parse(form.dataset.rules);
-  const name = nameOf(form, rules);
-  const stored = slot(name);
+  const name = names.question(form.textContent, rules);
+  const stored = slot(name.answer);
   const fold = rules.kind === "prediction" ? answerTo(form) : undefined;
-  const solvedWith = slot(`${name}\nsolved with`); // For a function, the edits that were right.
+  const solvedWith = slot(name.solvedWith); // For a function, the edits that were right.
   let judged = solvedWith.get(); // The edits that its verdict is about.
   let answered = false;
   let running;

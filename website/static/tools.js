@@ -1,4 +1,4 @@
-// What the scripts share: addresses, elements, late imports, and the reader's stored work.
+// What the scripts share: addresses, elements and late imports.
 
 import { download } from "./network.js";
 
@@ -10,6 +10,14 @@ export function make(tag, properties = {}, ...children) {
   element.append(...children);
   return element;
 }
+
+export const button = (words, onclick) => make("button", { type: "button", onclick }, words);
+
+// Code, as text. The keyboard can reach it, to scroll.
+export const listing = (code) => make("pre", { className: "ea-listing", tabIndex: 0 }, code);
+
+export const progressLink = () =>
+  make("a", { href: `${SITE}chapters/progress.html` }, "Your progress");
 
 const scripts = {};
 
@@ -23,44 +31,4 @@ export function load(name) {
       throw error;
     });
   return scripts[name];
-}
-
-const PAGE = `eatheory ${location.pathname.replace(/\.html$/, "")}\n`; // How its keys begin.
-const taken = new Set();
-
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null; // Storage is blocked, or full.
-  }
-}
-
-// A place in the browser's storage. It is named by the text that it belongs to, and not by a
-// position, so that work stays with its cell when a chapter gains others.
-export function slot(text) {
-  let key = PAGE + text;
-  while (taken.has(key)) key += "\n"; // The same text again.
-  taken.add(key);
-  return {
-    get: () => attempt(() => localStorage.getItem(key)),
-    // Returns whether it worked.
-    set: (value) =>
-      null !==
-      attempt(() =>
-        value === null ? localStorage.removeItem(key) : localStorage.setItem(key, value),
-      ),
-  };
-}
-
-// What is stored for this page, and has not been asked for by `slot`.
-export function unclaimed() {
-  const keys = attempt(() => Object.keys(localStorage)) ?? [];
-  return keys
-    .filter((key) => key.startsWith(PAGE) && !taken.has(key))
-    .map((key) => ({
-      text: key.slice(PAGE.length),
-      value: localStorage.getItem(key),
-      remove: () => localStorage.removeItem(key),
-    }));
 }

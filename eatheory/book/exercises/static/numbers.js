@@ -4,9 +4,11 @@ const NAMED = { e: Math.E, pi: Math.PI, π: Math.PI };
 const WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 const FUNCTIONS = { sqrt: Math.sqrt, "√": Math.sqrt, exp: Math.exp, ln: Math.log };
 const TOKEN = /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[a-z]+|\S/g;
+const LONGEST = 500; // Characters. Thousands of brackets would overflow the stack.
 
 // Every value that the text could mean. "1,250" has two, and what is no number has none.
 export function readings(text) {
+  if (text.length > LONGEST) return [];
   const plain = text
     .replace(/[⁺⁻]?[⁰¹²³⁴-⁹]+/g, "^($&)")
     .replace(/[¼-¾⅐-⅞]/g, " $&")

@@ -1,0 +1,72 @@
+"""List the book's questions and editable cells, for the page of a reader's progress."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+from sphinx.application import Sphinx
+
+Json = dict[str, Any]
+
+
+def setup(app: Sphinx) -> None:
+    """Connect the list to Sphinx."""
+    app.connect("html-page-context", _collect)
+    app.connect("build-finished", _join)
+
+
+def listed(page: str, body: str) -> Json:
+    """A built page's ``title``, and its ``cells`` and ``questions`` in order."""
+    # A question is stored under its words, so even their spaces must be as a browser has them.
+    soup = BeautifulSoup(body, "html.parser", preserve_whitespace_tags={"form"})
+    for part in soup.select(".headerlink"):
+        part.decompose()
+    cells = []
+    for number, cell in enumerate(json.loads(soup.select("#ea-cells")[0].get_text())):
+        box = soup.find(id=f"cell-{number}")
+        if box and box.find(class_="cell_input") and not cell["obstacle"]:
+            heading = _heading(box).get_text()
+            cells.append({"code": cell["code"], "anchor": box["id"], "heading": heading})
+    questions = [_question(form) for form in soup.select(".ea-question")]
+    title = soup.select("h1")[0].get_text()
+    return {"page": page, "title": title, "cells": cells, "questions": questions}
+
+
+def _heading(part: Tag) -> Tag:
+    return part.find_all_previous(["h1", "h2", "h3"], limit=1)[0]
+
+
+def _question(form: Tag) -> Json:
+    rules = json.loads(str(form["data-rules"]))
+    heading = _heading(form)
+    return {key: rules[key] for key in ("kind", "answer") if key in rules} | {
+        "words": form.get_text(),
+        "label": form.select("legend, span")[0].get_text(),
+        "options": [option.get_text() for option in form.select("fieldset label")],
+        "anchor": heading.find_parents("section", limit=1)[0]["id"],
+        "heading": heading.get_text(),
+    }
+
+
+def _kept(app: Sphinx, page: str) -> Path:
+    """Where a page's list waits, since a later build writes only the pages that changed."""
+    return Path(app.doctreedir, f"{page}.progress.json")
+
+
+def _is_notebook(app: Sphinx, page: str) -> bool:
+    return page in app.env.found_docs and str(app.env.doc2path(page)).endswith(".ipynb")
+
+
+def _collect(app: Sphinx, page: str, template: str, context: Json, _: Any) -> None:
+    if _is_notebook(app, page):
+        _kept(app, page).write_text(json.dumps(listed(page, context["body"])), encoding="utf-8")
+
+
+def _join(app: Sphinx, error: Exception | None) -> None:
+    if app.builder.format == "html" and error is None:
+        pages = [page for page in app.env.collect_relations() if _is_notebook(app, page)]
+        book = [json.loads(_kept(app, page).read_bytes()) for page in pages]
+        text = json.dumps(book, ensure_ascii=False, separators=(",", ":"))
+        path = Path(app.outdir, "_static", app.config.edition, "progress.json")
+        path.write_text(text, encoding="utf-8")
