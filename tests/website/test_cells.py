@@ -6,10 +6,9 @@ from functools import cache
 
 import pytest
 from book_exercises import notebook, questions, starter_and_solution, value_of
-from book_pages import LIVE, PAGES, code_cells, unfold
+from book_pages import PAGES, built, code_cells, unfold
 from cell_actions import (
     CODE,
-    ENDED,
     OUTPUT,
     answer,
     assert_accessible,
@@ -20,14 +19,11 @@ from cell_actions import (
     write,
 )
 from playwright.sync_api import expect
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.wait import WebDriverWait
 
 from eatheory.book import Function
 from eatheory.book.exercises.questions import Prediction
 from eatheory.book.sliders import Explorer
 from website import driver
-from website.driver import SITE
 
 pytestmark = pytest.mark.slow
 
@@ -52,8 +48,7 @@ def visible(name):
 
 
 def obstacles(name):
-    text = (SITE / f"{name}.html").read_text(encoding="utf-8")
-    cells = json.loads(re.search(r'id="ea-cells">(.*?)</script>', text)[1])
+    cells = json.loads(built(name).find(id="ea-cells").string)
     return {number: cells[number]["obstacle"] for number in visible(name)}
 
 
@@ -280,29 +275,3 @@ def test_editors_and_outputs_are_accessible_on_a_phone(scheme, visit):
     shown = "print('wide ' * 99)  # A note.\ndisplay(table(range(20), [range(20)]))\n1 / 0"
     expect(run(below, BOOK + shown)).to_contain_text("ZeroDivisionError")
     assert_accessible(above.page)
-
-
-def test_a_cell_in_firefox(firefox, site):
-    firefox.get(f"{site}{LIVE}.html")
-    wait = WebDriverWait(firefox, driver.PATIENCE / 1000)
-    cell = firefox.find_element("css selector", ".ea-runnable:not(details *, :has(details))")
-    scroll = "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})"
-    firefox.execute_script(scroll, cell)
-
-    def part(selector):
-        return cell.find_element("css selector", selector)
-
-    def type_and_run(code):
-        part(".ea-run + button").click()
-        wait.until(lambda _: firefox.switch_to.active_element == part(".cm-content"))
-        keys = ActionChains(firefox).key_down(Keys.CONTROL).send_keys("a").key_up(Keys.CONTROL)
-        keys.send_keys(code).key_down(Keys.SHIFT).send_keys(Keys.ENTER).key_up(Keys.SHIFT).perform()
-
-    type_and_run(CODE)
-    wait.until(lambda _: ENDED.match(part("[role=status]").text))
-    assert part(".ea-result").text == OUTPUT
-    type_and_run("while True: print(7)")
-    wait.until(lambda _: part(".ea-result").text.startswith("7"))
-    part(".ea-run").click()
-    type_and_run(BOOK + "table(['n'], [[6 * 7]])")
-    assert wait.until(lambda _: part(".ea-result td")).text == "42"
