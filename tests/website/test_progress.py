@@ -131,6 +131,9 @@ def test_work_done_in_a_chapter_travels_to_another_copy_05_mutation_survival(vis
         expect(page.locator(".ea-question[data-right=true]")).to_have_count(9)
         expect(page.locator(".ea-editor .cm-content")).to_have_text(MARKUP)
 
+    choose(chapter, LOAD, file_of({LIVE: {"Your function our_rateCheck\nundefined": "solved"}}))
+    expect(chapter.get_by_role("link", name="Exercise 5.3: solved")).to_be_visible()
+
 
 def test_two_edits_of_a_cell_are_both_kept_however_often_they_are_loaded(visit, code):
     page = visit(PROGRESS)
@@ -224,6 +227,16 @@ def test_full_storage_takes_none_of_a_file(visit, code, number):
     before = stored(page)
     large = file_of(number.answered(number.right) | {LIVE: {code: "x" * 6_000_000}})
     expect(choose(page, LOAD, large)).to_contain_text("no room left")
+    assert stored(page) == before
+
+
+def test_a_swap_that_cannot_be_stored_loses_neither_version(visit, code):
+    page = visit(PROGRESS)
+    choose(page, LOAD, file_of({LIVE: {code: "first", f"{code}\nset aside 1": "second"}}))
+    before = stored(page)
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); } }")
+    page.get_by_role("button", name="Use this version").click()
+    expect(page.locator(".ea-refused")).to_contain_text("no room left")
     assert stored(page) == before
 
 

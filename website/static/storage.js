@@ -56,16 +56,17 @@ export function update(change) {
   const before = byKey(work);
   change(work);
   const after = byKey(work);
-  const keys = [...new Set([...before.keys(), ...after.keys()])];
-  const changed = keys.filter((key) => before.get(key) !== after.get(key));
-  const store = (texts) =>
-    attempt(() => {
-      for (const key of changed) write(key, null); // To make room.
-      return changed.every((key) => write(key, texts.get(key) ?? null));
-    });
-  if (store(after)) return true;
-  store(before);
-  return false;
+  const keys = [...new Set([...after.keys(), ...before.keys()])]; // Removals come last.
+  const done = [];
+  for (const key of keys.filter((key) => before.get(key) !== after.get(key))) {
+    if (!attempt(() => write(key, after.get(key) ?? null))) {
+      // Going back step by step needs no more room than there was.
+      for (const each of done.reverse()) attempt(() => write(each, before.get(each) ?? null));
+      return false;
+    }
+    done.push(key);
+  }
+  return true;
 }
 
 // This page's work as it was on arrival, and the names of its cells and questions.

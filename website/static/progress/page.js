@@ -11,6 +11,7 @@ import { merge } from "./work.js";
 
 const BLOCKED = "This browser lets the book keep nothing. Allow it to store data for this site.";
 const FULL = "This browser has no room left for the book's work.";
+const SWAPPED = "That version is now in its cell. Reload its chapter, if that is open.";
 const UNCHANGED = "Your own progress is unchanged.";
 
 // A button that asks for a file. The same file can be chosen twice.
@@ -70,7 +71,7 @@ async function setUp(place) {
     if (!cell) return [discard];
     const use = button("Use this version", () => {
       const used = update((work) => putInUse(keptFor(work, page), cell.name, text));
-      conclude(used ? "It is in its cell now. Reload that chapter, if it is open." : FULL, !used);
+      conclude(used ? SWAPPED : FULL, !used);
     });
     return [use, discard];
   }
