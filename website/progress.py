@@ -22,9 +22,10 @@ def listed(page: str, body: str) -> Json:
     soup = BeautifulSoup(body, "html.parser", preserve_whitespace_tags={"form"})
     for part in soup.select(".headerlink"):
         part.decompose()
+    boxes = {box["id"]: box for box in soup.find_all("div", id=True)}
     cells = []
     for number, cell in enumerate(json.loads(soup.select("#ea-cells")[0].get_text())):
-        box = soup.find(id=f"cell-{number}")
+        box = boxes.get(f"cell-{number}")
         if box and box.find(class_="cell_input") and not cell["obstacle"]:
             heading = _heading(box).get_text()
             cells.append({"code": cell["code"], "anchor": box["id"], "heading": heading})
