@@ -1,6 +1,7 @@
 """Draw charts with Matplotlib."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -11,7 +12,9 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 
-from eatheory.book.labels import place_labels
+from eatheory._common.checks import Floats
+from eatheory.book.fitting import inches, keep_fitted
+from eatheory.book.lettering import SMALL, CurveNames, fit_bar_names, points
 from eatheory.book.palette import GREY, GRID, INK, Line
 from eatheory.book.picture import PIXELS_PER_INCH
 from eatheory.book.plots import Curves, Shades, Sketch
@@ -80,7 +83,7 @@ def draw_charts(charts: Sequence[Curves | Shades | Sketch], narrow: bool) -> Fig
             if isinstance(chart, Sketch):
                 chart.paint(axes)
                 continue
-            _draw_panel(axes, chart, *box[2:])
+            _draw_panel(axes, chart, np.array(box[2:]))
             drawn, names = axes.get_legend_handles_labels()
             handles |= dict(zip(names, drawn, strict=True))
         if labels:
@@ -105,20 +108,25 @@ def _keyed(charts: Sequence[Curves | Shades | Sketch]) -> list[str]:
 
 
 def draw_into(axes: Axes, chart: Curves | Shades) -> None:
-    """Draw one chart, with its legend, into axes that someone else has made."""
-    room = axes.get_window_extent()
-    dpi = axes.figure.dpi
-    _draw_panel(axes, chart, room.width / dpi, room.height / dpi)
+    """Draw one chart, with its legend, into axes that someone else has made, in their type."""
+    _draw_panel(axes, chart, inches(axes))
     axes.set_axisbelow(True)
+    for axis in (axes.xaxis, axes.yaxis):
+        ticks = axis.get_major_locator()
+        if isinstance(ticks, MaxNLocator):
+            ticks.set_params(nbins="auto")  # Larger type leaves room for fewer.
     if isinstance(chart, Curves) and not chart.labelled:
-        axes.legend(fontsize="small", handlelength=3.2)  # Long enough to show the dashes.
+        # Dashes do not grow with the type, so the book's length of line shows them at any size.
+        axes.legend(handlelength=3.2 * SMALL / points("legend.fontsize"))
 
 
-def _draw_panel(axes: Axes, chart: Curves | Shades, width: float, height: float) -> None:
+def _draw_panel(axes: Axes, chart: Curves | Shades, room: Floats) -> None:
     if isinstance(chart, Curves):
         _draw_chart(axes, chart)
         if chart.labelled:
-            _draw_labels(axes, chart, width, height)
+            keep_fitted(axes, room, CurveNames(axes, chart).fit)
+        elif chart.names:
+            keep_fitted(axes, room, partial(fit_bar_names, axes))
     else:
         _draw_heatmap(axes, chart)
     axes.set(xlabel=chart.xlabel, ylabel=chart.ylabel)
@@ -138,7 +146,7 @@ def _draw_heatmap(axes: Axes, heatmap: Shades) -> None:
     beside = axes.inset_axes((1.03, 0, 0.04, 1))
     extend = "max" if heatmap.capped else "neither"
     key = axes.figure.colorbar(image, beside, ticks=MaxNLocator(4), extend=extend)
-    key.ax.tick_params(labelsize=8, length=2, pad=1)
+    key.ax.tick_params(labelsize=points("ytick.labelsize") * 8 / SMALL, length=2, pad=1)
 
 
 def _draw_chart(axes: Axes, chart: Curves) -> None:
@@ -163,8 +171,7 @@ def _draw_chart(axes: Axes, chart: Curves) -> None:
         axes.set_ylim(low if chart.names and low == 0 else low - margin, high + margin)
         axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     if chart.names:
-        crowded = len("".join(chart.names)) > 30
-        axes.set_xticks(chart.x, chart.names, fontsize=7 if crowded else 9, rotation=90 * crowded)
+        axes.set_xticks(chart.x, chart.names)
     elif chart.logx:
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
@@ -174,19 +181,6 @@ def _draw_chart(axes: Axes, chart: Curves) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole))
     axes.margins(x=0.02)
     axes.grid(True, axis="y")
-
-
-def _draw_labels(axes: Axes, chart: Curves, width: float, height: float) -> None:
-    # The names were placed for the whole range of x, which curves with gaps may not fill.
-    axes.update_datalim([(x, chart.ylim[1]) for x in chart.x], updatey=False)
-    axes.autoscale(axis="x")
-    # An inch is 96 pixels, of which the margins inside the axes take a few.
-    for label in place_labels(chart, 92 * width, 90 * height):
-        axes.text(
-            label.x, label.y, label.text, color=label.colour, size=9, ha="center", va="center"
-        )
-        if label.pointer:
-            axes.plot(*np.transpose(label.pointer), color=label.colour, linewidth=0.6)
 
 
 def _look(line: Line, y: Any, place: int) -> dict[str, Any]:

@@ -38,6 +38,7 @@ class Label(NamedTuple):
 
 def place_labels(chart: Lines, width: float, height: float) -> list[Label]:
     """A label for each curve that has a point, clear of the rest on axes of this many pixels."""
+    height = max(height, TALL)  # A name that is taller than its axes still needs a place.
     across = _Axis(chart.x.min(), chart.x.max(), chart.logx, width)
     up = _Axis(*chart.ylim, chart.log, height)
     covered = np.array(

@@ -49,7 +49,8 @@ class Picture(ABC):
             Lay the figure out for a phone.
         ax : matplotlib.axes.Axes, optional
             Draw into these axes, in their own style, and not into a new figure. Several panels
-            take a list or an array, with axes for each.
+            take a list or an array, with axes for each. Type has the sizes in Matplotlib's
+            settings, such as ``font.size``, but the words inside a diagram grow with its axes.
 
         Returns
         -------

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import matplotlib.style
@@ -10,8 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.text import Text
 
+from eatheory._common.checks import Floats
 from eatheory.book.drawing import STYLE
+from eatheory.book.fitting import inches, keep_fitted
 from eatheory.book.picture import PIXELS_PER_INCH
 from eatheory.book.plots import Sketch
 from eatheory.book.scenes.shapes import Cells, Disc, Outline, Shape, Words
@@ -32,9 +36,9 @@ def draw_alone(scene: Sketch, zoom: float) -> Figure:
 
 
 def paint(axes: Axes, scene: Sketch, shapes: Iterable[Shape]) -> None:
-    """Fill the axes with the shapes."""
-    room = np.array(axes.get_window_extent().size) * 72 / axes.figure.dpi
-    unit = min(room / [scene.width, scene.height])  # In points, as type and lines are measured.
+    """Fill the axes with the shapes. Words must fit among them, so they grow with the axes."""
+    room = inches(axes)
+    sizes: dict[Text | PathPatch, float] = {}  # Of type and of lines, in the scene's units.
     axes.set(xlim=(0, scene.width), ylim=(scene.height, 0), aspect="equal", anchor="N")
     axes.set(xticks=[], yticks=[])
     axes.set_axis_off()
@@ -43,7 +47,9 @@ def paint(axes: Axes, scene: Sketch, shapes: Iterable[Shape]) -> None:
     def patch(path: Path, fill: str | None, stroke: str | None, width: float, **look: Any) -> None:
         look |= {"facecolor": fill or "none", "edgecolor": stroke or "none", "joinstyle": "round"}
         # Unlike add_patch, this does not search each curve for its extent.
-        axes.add_artist(PathPatch(path, linewidth=width * unit, capstyle="round", **look))
+        outline = PathPatch(path, capstyle="round", **look)
+        axes.add_artist(outline)
+        sizes[outline] = width
 
     for shape in shapes:
         match shape:
@@ -62,9 +68,20 @@ def paint(axes: Axes, scene: Sketch, shapes: Iterable[Shape]) -> None:
                     patch(_rules(shape), None, "white", shape.gap, snap=False)
             case Words():
                 x, y = shape.at
-                font = {"size": shape.size * unit, "weight": "bold" if shape.bold else "normal"}
+                font = {"weight": "bold" if shape.bold else "normal"}
                 look = {"color": shape.colour, "ha": ALIGN[shape.anchor], "zorder": 1}
-                axes.text(x, y, shape.text, font | look, bbox=HALO if shape.halo else None)
+                words = axes.text(x, y, shape.text, font | look, bbox=HALO if shape.halo else None)
+                sizes[words] = shape.size
+    keep_fitted(axes, room, partial(_scale, scene, sizes))
+
+
+def _scale(scene: Sketch, sizes: dict[Text | PathPatch, float], room: Floats) -> None:
+    unit = min(72 * room / [scene.width, scene.height])  # In points.
+    for part, size in sizes.items():
+        if isinstance(part, Text):
+            part.set_fontsize(size * unit)
+        else:
+            part.set_linewidth(size * unit)
 
 
 def _path(shape: Outline) -> Path:
