@@ -106,7 +106,7 @@ def _run(check: Callable[[], Iterator[Entry]]) -> list[Entry]:
             f"renew it with: python -m eatheory.experiments {' '.join(stale)}"
         )
         entries = [
-            replace(entry, verdict="undetermined", note=note, as_recorded=False)
+            replace(entry, verdict="undetermined", note=note, as_recorded=False, cause="")
             for entry in entries
         ]
     return [replace(entry, stored=bool(read)) for entry in entries]

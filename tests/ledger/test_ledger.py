@@ -122,6 +122,13 @@ def test_a_cause_is_counted_once_unless_its_item_is_left_out():
     assert ledger.tally(ledger.verify("eq. 9.10"))["claim"] == {"qualified": 1}
 
 
+def test_a_stale_result_is_counted_even_where_the_record_names_a_cause(monkeypatch):
+    assert any(entry.cause for entry in ledger.verify("Figure 13.1"))
+    monkeypatch.setattr(ledger, "_is_stale", lambda stored: True)
+    entries = ledger.verify("Figure 13.1")
+    assert ledger.counted(entries)["claim"] == entries
+
+
 def test_a_failure_is_counted_even_where_the_record_names_a_cause(monkeypatch):
     monkeypatch.setitem(RECORD["Equation 9.10"]["rate of change"], "values", [0, 0])
     tally = ledger.tally(ledger.verify("eq. 9.2", "eq. 9.10"))
