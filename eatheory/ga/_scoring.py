@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -67,14 +68,19 @@ class Asker:
         return values.ravel()
 
     def _advice(self, strings: Strings) -> str:
-        """If it can score these strings one at a time, the line that makes it a problem."""
+        """If it can score these strings one at a time, the code that makes it a problem."""
+        # The wrapper takes over the name, so that whatever calls the problem need not change.
+        name = self.problem.__name__ if isinstance(self.problem, FunctionType) else ""
+        name = name if name.isidentifier() else "problem"
         for code, rows in ("strings.tolist()", strings.tolist()), ("strings", strings):
             with suppress(Exception):
                 values = checks.finite(NAME, [self.problem(row) for row in rows], booleans=True)
                 if values.size == len(strings):
                     return (
-                        f"This fitness function, f, was written for one string. {MANY} So "
-                        f"pass lambda strings: [f(string) for string in {code}]"
+                        f"This fitness function was written for one string. {MANY} So name it "
+                        f"{name}_of_one, and use this in its place:\n\n"
+                        f"def {name}(strings):\n"
+                        f"    return [{name}_of_one(string) for string in {code}]"
                     )
         return ""
 

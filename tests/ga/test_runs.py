@@ -243,13 +243,29 @@ ONE_STRING = [
 ]
 
 
+def follow(refusal, names):
+    """Run the code with which a refusal ends, and return the names that there are then."""
+    exec(str(refusal).partition("\n\n")[2], names)
+    return names
+
+
+def test_the_mended_fitness_keeps_its_name():
+    def my_problem(string):
+        return string.count(1)
+
+    with pytest.raises(ValueError, match="name it my_problem_of_one") as refusal:
+        ga.evaluate(my_problem, [[0, 1, 1], [0, 0, 1]])
+    mended = follow(refusal.value, {"my_problem_of_one": my_problem})["my_problem"]
+    assert ga.evaluate(mended, [[0, 1, 1], [0, 0, 1]]).tolist() == [2, 1]
+
+
 @pytest.mark.parametrize("size", [1, 2, 19, 20])
 @pytest.mark.parametrize("one_string", ONE_STRING)
-def test_a_fitness_for_one_string_is_refused_with_the_line_that_mends_it(one_string, size):
+def test_a_fitness_for_one_string_is_refused_with_the_code_that_mends_it(one_string, size):
     options = {"population": size, "generations": 3, "mutation": 0.5, "rng": 13}
-    with pytest.raises(ValueError, match=r"written for one string.*pass lambda") as refusal:
+    with pytest.raises(ValueError, match="written for one string") as refusal:
         ga.run(one_string, 20, **options)
-    mended = eval(str(refusal.value).rpartition("pass ")[2], {"f": one_string})
+    mended = follow(refusal.value, {"problem_of_one": one_string})["problem"]
     runs = ga.run(mended, 20, **options)
     assert runs.best_so_far[0, -1] == np.ravel(mended(runs.best_string))[0]
 
