@@ -5,10 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 import nbformat
-from book_pages import PAGES, code_cells
+from book_pages import PAGES, code_cells, value_of
 
 from website.driver import ROOT
-from website.runner.page import Page
 
 ASKS = re.compile(r"^(exercise|predict)\(", flags=re.M)
 WITH_EXERCISES = [name for name in PAGES if any(map(ASKS.search, code_cells(name)))]
@@ -22,13 +21,6 @@ class Asked(NamedTuple):
 
 def notebook(name):
     return nbformat.read(ROOT / f"{name}.ipynb", as_version=4).cells
-
-
-def value_of(codes):
-    """The value of the last of some cells."""
-    page = Page([{"code": code, "edited": False, "skipped": {}} for code in codes])
-    page.prepare()
-    return page.finish()
 
 
 @cache

@@ -1,6 +1,5 @@
 """The book's pages and widgets, for the browser tests. They are found, never listed."""
 
-import ast
 import json
 import re
 from functools import cache
@@ -12,8 +11,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from eatheory.book import Heatmap, Options, Scene, Slider, Switch
-from eatheory.book.needs import needed
 from website.driver import ROOT, SITE, answered
+from website.runner.page import Page
 
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
 PAGES = [TOC["root"], *(page["file"] for part in TOC["parts"] for page in part["chapters"])]
@@ -44,18 +43,18 @@ PLAIN = "chapters/bibliography"  # It has no cells and no formulas, so it loads 
 GRID = "chapters/04_no_free_lunch"  # Every answer of its last widget is stored.
 
 
+def value_of(codes):
+    """The value of the last of some cells."""
+    page = Page([{"code": code, "edited": False, "skipped": {}} for code in codes])
+    page.prepare()
+    return page.finish()
+
+
 @cache
 def explorers(name):
     """Run the chapter's own functions and sliders here, in ordinary Python."""
-    cells = list(map(ast.parse, code_cells(name)))
-    found = []
-    for place, cell in enumerate(cells):
-        if "explore(" in ast.unparse(cell):
-            *before, last = [*(s.node for s in needed(cells[: place + 1])), *cell.body]
-            namespace = {}
-            exec(ast.unparse(ast.Module(before, [])), namespace)
-            found.append(eval(ast.unparse(last), namespace))
-    return found
+    codes = code_cells(name)
+    return [value_of(codes[: cell + 1]) for cell, code in enumerate(codes) if "explore(" in code]
 
 
 def corners(explorer):

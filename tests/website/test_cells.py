@@ -5,8 +5,8 @@ import re
 from functools import cache
 
 import pytest
-from book_exercises import notebook, questions, starter_and_solution, value_of
-from book_pages import PAGES, built, code_cells, unfold
+from book_exercises import notebook, questions, starter_and_solution
+from book_pages import PAGES, built, code_cells, unfold, value_of
 from cell_actions import (
     CODE,
     OUTPUT,
