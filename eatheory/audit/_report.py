@@ -4,9 +4,11 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any
 
+from eatheory._common.charted import Charted
+
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Charted):
     """What an audit found. It prints as a few sentences, and in a notebook it also draws a chart.
 
     Attributes
@@ -47,9 +49,3 @@ class Report:
 
         (_, measured), (name, model) = self._curves.items()
         return Chart(range(len(model)), {name: model, dots("measured"): measured}, *self._axes)
-
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        print(self)
-        display(self.chart())

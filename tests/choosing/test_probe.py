@@ -54,6 +54,15 @@ def test_a_sum_of_bits_is_all_kept_and_a_mutant_keeps_what_its_distance_leaves()
     assert "Mixtures of good strings are good" in str(found)
 
 
+def test_a_notebook_gets_its_text_and_then_its_chart(monkeypatch, capsys):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", shown.append)
+    found = probe(ones, 20, rng=1)
+    found._ipython_display_()
+    assert capsys.readouterr().out == f"{found}\n"
+    assert [point.y for point in shown[0].numbers()] == list(found.kept.values())
+
+
 def test_unrelated_peaks_make_poor_mixtures():
     found = probe(Multimodal.random(64, 500, rng=1), 64, rng=1)
     assert found.kept["uniform"] < 0.5
