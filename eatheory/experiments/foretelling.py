@@ -12,13 +12,14 @@ the one entrant that is right most often, and a contest that costs what the prob
 To run it again, first ``pip install ioh``.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from eatheory.choosing import Probe, contest, default_entrants, probe
 from eatheory.experiments.store import Arrays, Stored
+from eatheory.ga._scoring import Problem
 from eatheory.problems import LSat
 
 LENGTH = 64
@@ -27,8 +28,6 @@ TRIES = 10  # Of the probe, and of the small contest.
 ENTRANTS = list(default_entrants(LENGTH, BUDGETS[0]))
 PBO = [number for number in range(1, 26) if number not in (1, 19, 24)]
 SHUFFLED = [2, 20, 23]
-
-Problem = Callable[[Any], Any]
 
 
 def rule(found: Probe) -> str:
@@ -43,9 +42,8 @@ def rule(found: Probe) -> str:
 def small_contest(problem: Problem, seed: int) -> str:
     """The best of two runs of 500 evaluations each, at each entrant's first setting."""
     entrants = {name: settings[0] for name, settings in default_entrants(LENGTH, 500).items()}
-    return contest(problem, LENGTH, evaluations=500, entrants=entrants, runs=2, rng=seed).winners()[
-        0
-    ]
+    result = contest(problem, LENGTH, evaluations=500, entrants=entrants, runs=2, rng=seed)
+    return result.winners()[0]
 
 
 def problems() -> Iterator[tuple[str, Problem]]:

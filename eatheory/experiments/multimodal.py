@@ -9,6 +9,7 @@ import numpy as np
 from eatheory import ga
 from eatheory._common.checks import Floats
 from eatheory.choosing import contest, default_entrants
+from eatheory.choosing._verdict import last_records
 from eatheory.experiments.store import Stored
 from eatheory.mutation import Flips, Headless
 from eatheory.problems import LSat, Multimodal
@@ -167,7 +168,7 @@ def finishes(place: int, setting: dict[str, Any], runs: int = 50) -> Floats:
     peaks, height = LANDSCAPES[place]
     problems = [_problem(peaks, height, number) for number in range(runs)]
     done = ga.run(problems, 100, evaluations=30_000, rng=peaks, **setting)
-    found_at, best = np.transpose([each[each[:, 0] <= 30_000][-1] for each in done.records])
+    found_at, best = last_records(done.records, 30_000)
     return np.array([best, found_at, (done.generations + 1) * setting["population"]])
 
 

@@ -5,7 +5,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eatheory.audit.libraries import library_audits
-from eatheory.experiments import full_length, larger_chains, multimodal, search, selection, store
+from eatheory.experiments import (
+    foretelling,
+    full_length,
+    larger_chains,
+    multimodal,
+    search,
+    selection,
+    store,
+)
 from eatheory.experiments.__main__ import every
 
 
@@ -54,6 +62,10 @@ def test_multimodal_scores(reading, landscape):
     again = multimodal.scores(landscape, "both", reading)
     # The stored values have four decimal places, and one may sit on a tie.
     assert_allclose(again, multimodal.multimodal_scores()[reading][landscape, 0], atol=1.1e-4)
+
+
+def test_foretold():
+    assert not foretelling.foretold.is_stale()  # No entry of the ledger reads it.
 
 
 def test_multimodal_curves():
