@@ -4,9 +4,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
+import numpy as np
 from hypothesis import strategies as st
 
-from eatheory import NPoint, Proportional, Recombination, Tournament, Uniform
+from eatheory import Mutation, NPoint, Proportional, Recombination, Tournament, Uniform
+
+
+class LastBit(Mutation):
+    """A mutation of one's own."""
+
+    def sample(self, count, length, rng):
+        return np.tile(np.arange(length) == length - 1, (count, 1))
 
 
 @dataclass

@@ -10,9 +10,9 @@ from brute_force import assert_follows, masks, mutates
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from strategies import RandomTable, chances
+from strategies import LastBit, RandomTable, chances
 
-from eatheory import Flips, Headless, Mutation, NPoint, TooLarge, Uniform, mutation
+from eatheory import Flips, Headless, NPoint, TooLarge, Uniform, mutation
 
 
 @given(st.integers(1, 4), chances, st.integers(2, 3))
@@ -126,11 +126,6 @@ def test_a_long_law_keeps_its_digits_and_what_is_too_rare_for_a_float():
     moves = ~np.eye(401, dtype=bool)
     expected = mutation.on_count(400, 1 / 400, 2)[moves] / changed
     assert_allclose(mutation.on_count(400, law, 2)[moves], expected, rtol=1e-11, atol=1e-290)
-
-
-class LastBit(Mutation):
-    def sample(self, count, length, rng):
-        return np.tile(np.arange(length) == length - 1, (count, 1))
 
 
 class FirstBits(Flips):

@@ -8,13 +8,13 @@ from itertools import repeat
 
 import numpy as np
 import pytest
+from strategies import LastBit
 
 from eatheory import (
     Flips,
     Headless,
     Hyperplane,
     MarkovChain,
-    Mutation,
     NixVose,
     NPoint,
     PlusOne,
@@ -242,11 +242,6 @@ def test_what_is_no_table_is_named(call):
 def test_a_function_is_no_target():
     with pytest.raises(TypeError, match="target must be a list, and not a function"):
         chain.waiting_time(lambda state: state > 1)
-
-
-class LastBit(Mutation):
-    def sample(self, count, length, rng):
-        return np.tile(np.arange(length) == length - 1, (count, 1))
 
 
 BY_RATE = [

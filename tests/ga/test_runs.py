@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from brute_force import assert_follows, masks
 from scipy.stats import binom
-from strategies import RandomTable
+from strategies import LastBit, RandomTable
 
 from eatheory import (
     Flips,
@@ -315,11 +315,6 @@ def test_a_target_ends_a_run_as_soon_as_it_is_held():
     assert np.array_equal(runs.generations, (runs.best >= 5).argmax(axis=1))
     assert runs.generations.min() == 0 < runs.generations.max()
     assert ga.run(ones, 6, generations=7, target=9, **options).generations.tolist() == [7]
-
-
-class LastBit(Mutation):
-    def sample(self, count, length, rng):
-        return np.tile(np.arange(length) == length - 1, (count, 1))
 
 
 @pytest.mark.parametrize("length", [2, 64, 65])
