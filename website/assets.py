@@ -28,6 +28,8 @@ MATHJAX = [
     "output/chtml.js",
     "output/chtml/fonts/tex.js",
     "output/chtml/fonts/woff-v2/*",
+    "output/svg.js",
+    "output/svg/fonts/tex.js",
 ]
 
 

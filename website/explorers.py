@@ -1,15 +1,17 @@
-"""Put each widget into its page, with its stored answers in a file beside it."""
+"""Put each widget into its chapter's page and into one of its own, with its answers in a file."""
 
 import hashlib
 import html
 import json
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
+
+from website import bare
 
 DESCRIBED = re.compile(r"<template data-explorer>(.*)</template>", flags=re.S)
 
@@ -28,6 +30,12 @@ def _preload(app: Sphinx, page: str, template: str, context: dict[str, Any], _: 
         context["metatags"] += f'<link rel="preload" as="fetch" crossorigin href="{address}">'
 
 
+def _unique(name: str, earlier: list[str]) -> str:
+    """A widget is named by its function, and not its place, so that links outlast an edition."""
+    earlier.append(name)
+    return name if earlier.count(name) == 1 else f"{name}-{earlier.count(name)}"
+
+
 class Explorers(SphinxPostTransform):
     """Leave in the page only what a widget needs to start."""
 
@@ -36,14 +44,21 @@ class Explorers(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         """Rewrite the page."""
+        chapter = self.env.docname
+        names: list[str] = []
         for raw in list(self.document.findall(nodes.raw)):
             if not (described := DESCRIBED.search(raw.astext())):
                 continue
             widget = json.loads(html.unescape(described[1]))
             widget["stored"] = self._store(json.dumps(widget["stored"]).encode())
+            name = _unique(nodes.make_id(widget.pop("name")) or "unnamed", names)
+            alone = f"widgets/{PurePosixPath(chapter).name}-{name}.html"
+            widget["pages"] = {"chapter": f"{chapter}.html", "alone": alone}
             data = json.dumps(widget).replace("<", r"\u003c")  # So that no label ends the script.
-            box = f'<div class="ea-explorer"><script type="application/json">{data}</script></div>'
+            script = f'<script type="application/json">{data}</script>'
+            box = f'<div class="ea-explorer" id="widget-{name}">{script}</div>'
             raw.parent.replace(raw, nodes.raw("", box, format="html"))
+            bare.write(self.app, alone, "widget.html", chapter, widget=box)
 
     def _store(self, answers: bytes) -> str:
         """Name the file by its content, so that no cache can pair it with another page."""

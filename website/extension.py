@@ -23,6 +23,7 @@ from website import (
     progress,
     running,
     search,
+    slides,
 )
 
 
@@ -36,6 +37,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     search.setup(app)
     progress.setup(app)
     explorers.setup(app)
+    slides.setup(app)
     folds.setup(app)
     cells.setup(app)
     running.setup(app)
@@ -51,8 +53,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
 def _depend_on_extension(app: Sphinx, _: nodes.document) -> None:
     """Write every page again when the code that writes pages changes. No chapter need run."""
     here = Path(__file__).parent
-    for path in [*here.glob("*.py"), *here.glob("search/*.py")]:
-        app.env.note_dependency(str(path))
+    for pattern in ("*.py", "search/*.py", "slides/*.py", "templates/*"):
+        for path in here.glob(pattern):
+            app.env.note_dependency(str(path))
 
 
 def _trim_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:

@@ -65,8 +65,9 @@ def inputs(notebook: dict[str, Any]) -> list[Path]:
 def stamped(notebook: dict[str, Any]) -> dict[str, Any]:
     """The notebook with its checksum."""
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    # The cache would also put back old metadata, such as alt text.
-    facts = [*map(meaning, inputs(notebook)), *(cell["metadata"] for cell in code)]
+    # The cache would also put back old metadata, such as alt text. Slides read theirs from the file.
+    noted = [{k: v for k, v in cell["metadata"].items() if k != "slideshow"} for cell in code]
+    facts = [*map(meaning, inputs(notebook)), *noted]
     checksum = hashlib.sha256(repr(facts).encode()).hexdigest()
     hidden = {"id": "checksum", "metadata": {"tags": ["remove-cell"]}, "outputs": []}
     last = code[0] | hidden | {"source": f"# {checksum}"}

@@ -145,6 +145,7 @@ class Controlled:
     function: Callable[..., Drawable]
     controls: Mapping[str, Control]
     grid: bool
+    name: str = ""  # For its address on the site.
 
     def __post_init__(self) -> None:
         for name, control in self.controls.items():

@@ -52,7 +52,8 @@ def explore(
     grid = grid or (settings <= SMALL_GRID and not between)
     if grid:
         limits.limit("settings in a grid", settings, MAX_GRID)
+    title = getattr(function, "__name__", "")
     options = {name: c.values for name, c in controls.items() if isinstance(c, Options)}
     if options:
         function = ByName(function, options)
-    return Explorer(function, controls, grid)
+    return Explorer(function, controls, grid, title)

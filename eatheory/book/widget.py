@@ -57,6 +57,7 @@ def show(explorer: Controlled) -> None:
 def describe(explorer: Controlled) -> dict[str, Any]:
     """All that the site needs, which has no kernel."""
     return explorer.to_dict() | {
+        "name": explorer.name,
         "stored": [(setting, answer(explorer.function, setting)) for setting in explorer.stored()],
         "program": None if explorer.grid else pack(explorer.function),
     }

@@ -6,14 +6,14 @@ import "./ledger.js";
 import "./printing.js";
 import "./progress/page.js";
 import "./search.js";
-import { explore } from "./explorer.js";
 import { guardFigure } from "./figures.js";
 import { followLinks } from "./landing.js";
+import { exploreLinked } from "./linking.js";
 import { markOverflow } from "./overflow.js";
 
-for (const data of document.querySelectorAll(".ea-explorer > script")) {
-  data.closest(".cell_output").classList.add("ea-live");
-  explore(data.parentElement, JSON.parse(data.textContent));
+for (const box of document.querySelectorAll(".ea-explorer")) {
+  box.closest(".cell_output").classList.add("ea-live");
+  exploreLinked(box);
 }
 for (const image of document.querySelectorAll("img.ea-figure")) guardFigure(image);
 markOverflow(document.querySelector("article"));

@@ -4,7 +4,7 @@ import { stepping } from "../../eatheory/book/static/stepping.js";
 import { make } from "./tools.js";
 
 // Each kind makes its row from the control's description, and calls `choose` with a new value.
-// It returns the row, and a function that puts a value in it.
+// It returns the row, and a function that puts a value in it. One that plays also has `pause`.
 export const ROWS = { slider, stepper, switch: toggle, options };
 
 // A number as people type it: 0.25, 0,25 or 1/4.
@@ -66,12 +66,13 @@ function slider({ label, stops, whole }, choose, between) {
 
 function stepper(control, choose) {
   const { row, put } = slider(control, choose, false);
-  const waiting = () => row.parentElement.querySelector(".ea-view").ariaBusy === "true";
+  const waiting = () => row.closest(".ea-explorer").querySelector(".ea-view").ariaBusy === "true";
   const steps = stepping(control, choose, waiting);
   row.append(steps.buttons);
   row.querySelector("[type=text]").addEventListener("focus", steps.pause); // Or it would overtype.
   return {
     row,
+    pause: steps.pause,
     put(value) {
       put(value);
       steps.put(value);

@@ -7,7 +7,7 @@ import { download, persist } from "./network.js";
 import { python } from "./python.js";
 import { SITE } from "./tools.js";
 
-const PARTS = `<div></div>
+const PARTS = `<div class="ea-controls"></div><div></div>
   <div class="ea-footer"><button type="button">Reset</button>
     <progress hidden aria-label="Python's progress"></progress><span role="status"></span></div>`;
 const STALE = '<p class="ea-veil ea-stale">Waiting for the picture of these settings…</p>';
@@ -16,12 +16,13 @@ const HEAD_START = 2000; // Milliseconds for which the stored answers have the c
 // Fill the element with a widget. `controls` and `still` are from `Controlled.to_dict()`. It needs
 // `stored`, the address of its stored answers, or `program`, from `portable.pack`, or both.
 // `run` asks Python for the program's answer to one setting.
+// Returns `set`, which puts it at a setting and holds it there, and `load`.
 export function explore(element, description, run = (...job) => python.run(...job)) {
   const { controls, still, stored, program } = description;
   element.classList.add("ea-explorer");
   element.innerHTML = PARTS;
   const part = (selector) => element.querySelector(selector);
-  const picture = part("div");
+  const picture = part(".ea-controls + div");
   const show = view(picture);
   picture.insertAdjacentHTML("beforeend", STALE);
 
@@ -31,12 +32,13 @@ export function explore(element, description, run = (...job) => python.run(...jo
   let runtime = { state: "idle", text: "" };
   let asking = false;
   let lost = false;
+  let loading;
   let refused; // It stands until the next move, in case it was Python that failed.
 
   const rows = controls.map((control) =>
     ROWS[control.kind](control, (value) => move({ [control.name]: value }), Boolean(program)),
   );
-  picture.before(...rows.map(({ row }) => row));
+  part(".ea-controls").append(...rows.map(({ row }) => row));
   part(".ea-footer button").addEventListener("click", () => move(start));
 
   function move(wanted) {
@@ -47,6 +49,12 @@ export function explore(element, description, run = (...job) => python.run(...jo
       rows[i].put(setting[name]);
     }
     update();
+    element.dispatchEvent(new Event("ea-moved"));
+  }
+
+  function set(wanted) {
+    for (const { pause } of rows) pause?.();
+    move(wanted);
   }
 
   function update() {
@@ -93,19 +101,29 @@ export function explore(element, description, run = (...job) => python.run(...jo
     update();
   }
 
-  async function load() {
+  async function fetchAll() {
     const failed = () => {
       lost = true;
       report();
     };
     const arrived = stored && persist(fetchStored, failed);
     await Promise.race([arrived, new Promise((done) => setTimeout(done, HEAD_START))]);
-    if (!program) return;
-    if (stored) run(program, JSON.stringify(start)); // Its first answer is slow, so spend that now.
-    python.watch((status) => {
-      runtime = status;
-      update();
-    });
+    if (program) {
+      // Its first answer is slow, so spend that now.
+      const started = stored && run(program, JSON.stringify(start));
+      python.watch((status) => {
+        runtime = status;
+        update();
+      });
+      await started;
+    }
+    await arrived;
+  }
+
+  // Resolves when every setting can be answered without the network.
+  function load() {
+    loading ??= fetchAll();
+    return loading;
   }
 
   move(start);
@@ -118,4 +136,5 @@ export function explore(element, description, run = (...job) => python.run(...jo
     { rootMargin: "100% 0px" },
   );
   observer.observe(element);
+  return { set, load };
 }

@@ -1,7 +1,10 @@
 // A link ends with what it names on the screen: out of its folds, and a caption under its figure.
 
+import { make } from "./tools.js";
+
 const article = document.querySelector("article");
 const ROOM = 0.85; // The share of the screen's height that is clear of the site's header.
+const GONE = make("p", { role: "alert" }, make("b", {}, "This page has no widget of that name."));
 
 let held; // Where a link has led, until the reader takes over.
 
@@ -28,7 +31,10 @@ function scroll() {
 // After Back or a reload, the browser puts the reader where they were, and that stands.
 function land(returning) {
   held = undefined;
-  const target = document.getElementById(location.hash.slice(1));
+  const [name] = location.hash.slice(1).split("?"); // A widget's settings may follow.
+  const target = document.getElementById(name);
+  if (!target && name.startsWith("widget-")) article.prepend(GONE);
+  else GONE.remove();
   if (!article.contains(target)) return;
   for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details"))
     fold.open = true;

@@ -48,12 +48,12 @@ function fitNames(names, pitch, axis, width) {
   return axis + 12 + Math.max(...names.map((name) => name.getBBox().width));
 }
 
-export function paintChart(svg, chart, width, cursor) {
+export function paintChart(svg, chart, { width, height }, cursor) {
   const last = chart.x.length - 1;
   // Until the reader points, values are read where the shade ends, or else in the middle.
   const start = chart.shade === null ? last >> 1 : chart.x.findLastIndex((x) => x <= chart.shade);
   const at = clamp(cursor ?? start, 0, last);
-  const height = Math.min(300, Math.max(220, 0.5 * width));
+  height ??= Math.min(300, Math.max(220, 0.5 * width));
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   const [top, bottom] = [MARGIN.top, height - MARGIN.bottom];
   const bars = chart.names.length > 0;
@@ -107,8 +107,9 @@ export function paintChart(svg, chart, width, cursor) {
     }
   });
 
-  // labels.py has placed the names, for a narrow chart and for a wide one.
-  const layout = chart.layouts?.findLast((each, i) => i === 0 || each.width <= right - left);
+  // labels.py has placed the names, for a narrow chart and for a wide one, in a 12-pixel font.
+  const room = ((right - left) * 12) / Number.parseFloat(getComputedStyle(svg).fontSize);
+  const layout = chart.layouts?.findLast((each, i) => i === 0 || each.width <= room);
   for (const { text, colour, x, y, pointer } of layout?.labels ?? []) {
     const box = { x: across(x) - width / 2, y: up(y) - 10, width, height: 20, color: colour };
     add(svg, "foreignObject", box).innerHTML = `<div class="ea-name"><span>${text}</span></div>`;

@@ -21,13 +21,14 @@ function shaded(shares, colours) {
   return canvas.toDataURL();
 }
 
-export function paintHeatmap(svg, heatmap, width, cursor) {
+export function paintHeatmap(svg, heatmap, { width, height }, cursor) {
   const { matrix, low, high, gamma, colours } = heatmap;
   const [rows, columns] = [matrix.length, matrix[0].length];
   const at = clamp(cursor ?? 0, 0, rows * columns - 1);
   const [row, column] = [Math.floor(at / columns), at % columns];
   const keyRoom = KEY.gap + KEY.width + KEY.labels;
-  const side = Math.min(300, width - MARGIN.left - keyRoom);
+  const tallest = height ? height - MARGIN.top - MARGIN.bottom : 300;
+  const side = Math.min(tallest, width - MARGIN.left - keyRoom);
   const left = MARGIN.left + (width - MARGIN.left - keyRoom - side) / 2;
   const top = MARGIN.top;
   const bottom = top + side;

@@ -6,8 +6,8 @@ import { paintChart } from "./chart.js";
 import { paintHeatmap } from "./heatmap.js";
 import { paintScene } from "./scene.js";
 
-// A new kind of picture needs a painter here. Given (svg, picture, width, cursor), it fills the
-// svg, and returns what the read-out needs:
+// A new kind of picture needs a painter here. Given (svg, picture, size, cursor), it fills the
+// svg, to the size's width, and to its height if it has one. It returns what the read-out needs:
 //   at, last   the number of the point under the cursor, and of the last point
 //   below      how far the numbers advance from one row to the next, if there are rows
 //   nearest    from a pointer's (x, y) to the number of a point
@@ -53,19 +53,26 @@ function newFrame() {
   frame.className = "ea-plot";
   frame.innerHTML = FRAME;
   const svg = frame.querySelector("svg");
-  let picture, cursor, reading, width;
+  let picture, cursor, reading, size;
+
+  // In a page the width settles the height. On a slide, the room that is left does.
+  const room = () => ({
+    width: frame.clientWidth,
+    height: frame.closest(".ea-fill") && Math.round(Number.parseFloat(getComputedStyle(svg).height)),
+  });
 
   function paint() {
-    width = frame.clientWidth;
-    if (!width) return; // It is hidden.
+    size = room();
+    if (!size.width) return; // It is hidden.
     svg.replaceChildren();
-    reading = PAINTERS[picture.kind](svg, picture, width, cursor);
+    reading = PAINTERS[picture.kind](svg, picture, size, cursor);
     label(frame, picture, reading);
   }
 
   function point(event) {
-    const { left, top } = svg.getBoundingClientRect();
-    cursor = reading.nearest(event.clientX - left, event.clientY - top);
+    const { left, top, width } = svg.getBoundingClientRect();
+    const scale = width / size.width;
+    cursor = reading.nearest((event.clientX - left) / scale, (event.clientY - top) / scale);
     paint();
   }
   svg.addEventListener("pointermove", point);
@@ -79,8 +86,8 @@ function newFrame() {
     cursor = clamp(at + move, 0, last);
     paint();
   });
-  const refit = () => frame.clientWidth !== width && paint();
-  new ResizeObserver(() => requestAnimationFrame(refit)).observe(frame);
+  const refit = () => JSON.stringify(room()) !== JSON.stringify(size) && paint();
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(svg);
 
   frames.set(frame, (next) => {
     picture = next;

@@ -1,0 +1,52 @@
+"""A deck of slides for each notebook whose cells have slide types. docs/slides.md has the markup.
+
+``cutting`` divides the notebook into slides, and ``parts`` makes each piece of one.
+"""
+
+import json
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.errors import ExtensionError
+from sphinx.transforms import SphinxTransform
+
+from website import bare
+from website.slides.cutting import WORDS, cut
+
+
+def setup(app: Sphinx) -> None:
+    """Connect the decks to Sphinx."""
+    app.add_transform(WithoutWords)
+    app.connect("html-page-context", _write, priority=600)  # After the theme's buttons.
+
+
+class WithoutWords(SphinxTransform):
+    """Leave the slides' words out of the chapter's own page."""
+
+    default_priority = 280
+
+    def apply(self, **kwargs: Any) -> None:
+        """Rewrite the page."""
+        for raw in list(self.document.findall(nodes.raw)):
+            if WORDS.match(raw.astext()):
+                raw.parent.remove(raw)
+
+
+def _write(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    """Write a chapter's deck whenever its page is written, and give the page a link to it."""
+    if context.get("page_source_suffix") != ".ipynb":
+        return
+    cells = json.loads(Path(app.env.doc2path(page)).read_bytes())["cells"]
+    try:
+        slides = cut(cells, context["body"])
+    except ValueError as error:
+        raise ExtensionError(f"{page}.ipynb: {error}") from None
+    name = f"slides/{PurePosixPath(page).name}.html"
+    if not slides:
+        Path(app.outdir, name).unlink(missing_ok=True)
+        return
+    bare.write(app, name, "deck.html", page, slides=slides)
+    button = {"type": "link", "url": f"../{name}", "text": "Slides", "label": "slides-button"}
+    context["header_buttons"].insert(0, button | {"tooltip": "A lecture on this chapter"})
