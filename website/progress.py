@@ -1,19 +1,24 @@
 """List the book's questions and editable cells, for the page of a reader's progress."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
+
+from website.gathered import gather
 
 Json = dict[str, Any]
 
 
 def setup(app: Sphinx) -> None:
     """Connect the list to Sphinx."""
-    app.connect("html-page-context", _collect)
-    app.connect("build-finished", _join)
+    gather(app, "progress.json", _chapters)
+
+
+def _chapters(page: str, body: str) -> list[Json]:
+    """Only a notebook has cells."""
+    return [listed(page, body)] if 'id="ea-cells"' in body else []
 
 
 def listed(page: str, body: str) -> Json:
@@ -48,26 +53,3 @@ def _question(form: Tag) -> Json:
         "anchor": heading.find_parents("section", limit=1)[0]["id"],
         "heading": heading.get_text(),
     }
-
-
-def _kept(app: Sphinx, page: str) -> Path:
-    """Where a page's list waits, since a later build writes only the pages that changed."""
-    return Path(app.doctreedir, f"{page}.progress.json")
-
-
-def _is_notebook(app: Sphinx, page: str) -> bool:
-    return page in app.env.found_docs and str(app.env.doc2path(page)).endswith(".ipynb")
-
-
-def _collect(app: Sphinx, page: str, template: str, context: Json, _: Any) -> None:
-    if _is_notebook(app, page):
-        _kept(app, page).write_text(json.dumps(listed(page, context["body"])), encoding="utf-8")
-
-
-def _join(app: Sphinx, error: Exception | None) -> None:
-    if app.builder.format == "html" and error is None:
-        pages = [page for page in app.env.collect_relations() if _is_notebook(app, page)]
-        book = [json.loads(_kept(app, page).read_bytes()) for page in pages]
-        text = json.dumps(book, ensure_ascii=False, separators=(",", ":"))
-        path = Path(app.outdir, "_static", app.config.edition, "progress.json")
-        path.write_text(text, encoding="utf-8")

@@ -1,7 +1,5 @@
 """Charts as plain data. Matplotlib draws them when the book is built, and ``plot.js`` later."""
 
-import json
-from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -24,19 +22,7 @@ if TYPE_CHECKING:
 ROUND_OFF = 1e-9
 
 
-class Drawable(Picture):
-    """A picture that a web page can draw too, under a widget's controls or below a cell."""
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """What ``plot.js`` needs."""
-
-    def to_json(self) -> str:
-        """What ``plot.js`` needs, as JSON."""
-        return json.dumps(self.to_dict(), separators=(",", ":"))
-
-
-class _OnAxes(Drawable):
+class _OnAxes(Picture):
     """What a chart and a heatmap share: ``drawing.py`` draws both."""
 
     def _figure(self: Any, narrow: bool) -> "Figure":
@@ -230,11 +216,11 @@ class Heatmap(Shades, _OnAxes):
             yield Point(panel, f"{self.ylabel} {row}", self.xlabel, column, "entry", float(value))
 
 
-class Drawing(Sketch, Drawable):
+class Drawing(Sketch, Picture):
     """What :class:`Panels` needs to know of a ``Scene``."""
 
 
-class Panels(Drawable):
+class Panels(Picture):
     """Several charts under one legend: two to a row, or one on a phone.
 
     Parameters

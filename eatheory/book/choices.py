@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from eatheory.book.charts import Drawable
 from eatheory.book.controls import Control, Slider
+from eatheory.book.picture import Picture
 from eatheory.book.plots import as_html
 
 
@@ -137,10 +137,10 @@ class Options(Control):
 class ByName:
     """A function, made to take the names of its options in place of their values."""
 
-    function: Callable[..., Drawable]
+    function: Callable[..., Picture]
     options: Mapping[str, Mapping[str, Any]]
 
-    def __call__(self, **setting: Any) -> Drawable:
+    def __call__(self, **setting: Any) -> Picture:
         """The picture at a setting."""
         chosen = {name: values[setting[name]] for name, values in self.options.items()}
         return self.function(**setting | chosen)

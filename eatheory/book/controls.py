@@ -14,7 +14,7 @@ from itertools import product
 from typing import Any
 
 from eatheory._common import checks, limits
-from eatheory.book.charts import Drawable
+from eatheory.book.picture import Picture
 from eatheory.book.plots import as_html
 
 Setting = dict[str, Any]  # A value for each of the function's arguments.
@@ -142,7 +142,7 @@ class Slider(Control):
 class Controlled:
     """A function, and a control for each argument that is to vary."""
 
-    function: Callable[..., Drawable]
+    function: Callable[..., Picture]
     controls: Mapping[str, Control]
     grid: bool
     name: str = ""  # For its address on the site.
@@ -165,7 +165,7 @@ class Controlled:
         """The setting at which the widget starts."""
         return {name: control.start for name, control in self.controls.items()}
 
-    def still(self) -> Drawable:
+    def still(self) -> Picture:
         """The picture for print, and for wherever the widget cannot run."""
         return self.function(**{name: control.printed for name, control in self.controls.items()})
 
@@ -202,7 +202,7 @@ class Controlled:
                 yield self.start | {name: value}
 
 
-def answer(function: Callable[..., Drawable], values: Mapping[str, Any]) -> str:
+def answer(function: Callable[..., Picture], values: Mapping[str, Any]) -> str:
     """The picture as JSON, or the reason why a model refuses these values."""
     try:
         return function(**values).to_json()

@@ -1,7 +1,9 @@
 """How a figure reaches its reader: as a PNG in a notebook, and as SVGs on the site."""
 
 import base64
+import html
 import io
+import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PIXELS_PER_INCH = 96
+SIDE_BY_SIDE = 2  # A slide draws up to so many panels afresh, to fill it with large lettering.
 ONLY_PANEL = "panel 1"  # For want of a title. pandas would drop the rows of an empty one.
 # What pandas or a spreadsheet would take for a number, a date, a truth value or a missing value.
 NOT_READ_AS_TEXT = re.compile(
@@ -87,6 +90,14 @@ class Picture(ABC):
     def _figure(self, narrow: bool) -> "Figure":
         """A new figure in the book's style."""
 
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What ``plot.js`` needs, to draw it in a page."""
+
+    def to_json(self) -> str:
+        """What ``plot.js`` needs, as JSON."""
+        return json.dumps(self.to_dict(), separators=(",", ":"))
+
     def _panels(self) -> Sequence[Any]:
         """The parts that each ``paint`` one pair of axes."""
         return [self]
@@ -140,6 +151,9 @@ class Picture(ABC):
         for narrow in (False, True):  # The site's stylesheet shows the one that fits.
             svg = _save(self.draw(narrow), "svg", transparent=True, metadata={"Date": None})
             publish_display_data({"image/svg+xml": _shrink(svg.decode())})
+        if len(self._panels()) <= SIDE_BY_SIDE:
+            described = html.escape(self.to_json(), quote=False)
+            publish_display_data({"text/html": f"<template data-picture>{described}</template>"})
         numbers = self.to_csv()
         if numbers:
             download("", numbers)

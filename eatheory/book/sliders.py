@@ -5,9 +5,9 @@ from inspect import signature
 from math import prod
 
 from eatheory._common import limits
-from eatheory.book.charts import Drawable
 from eatheory.book.choices import ByName, Options
 from eatheory.book.controls import Control, Controlled, Slider
+from eatheory.book.picture import Picture
 
 __all__ = ["Explorer", "Slider", "explore"]
 
@@ -25,7 +25,7 @@ class Explorer(Controlled):
 
 
 def explore(
-    function: Callable[..., Drawable], *, grid: bool = False, **controls: Control
+    function: Callable[..., Picture], *, grid: bool = False, **controls: Control
 ) -> Explorer:
     """Put a function under sliders, in a notebook and on the site.
 

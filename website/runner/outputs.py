@@ -7,7 +7,7 @@ from pprint import pformat
 from typing import Any
 
 from eatheory.audit import Report
-from eatheory.book.charts import Drawable
+from eatheory.book.picture import Picture
 from eatheory.book.sliders import Explorer
 from eatheory.choosing import Result
 
@@ -38,7 +38,7 @@ class Screen(io.TextIOBase):
             if isinstance(value, Explorer):
                 self._show(value.to_dict() | {"place": len(self.pictures)})
                 self.pictures.append(value)
-            elif isinstance(value, Drawable):
+            elif isinstance(value, Picture):
                 self._show({"chart": value.to_json()})
                 self.pictures.append(value)
             elif isinstance(value, Report | Result):

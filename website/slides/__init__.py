@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -15,11 +16,14 @@ from sphinx.transforms import SphinxTransform
 from website import bare
 from website.slides.cutting import WORDS, cut
 
+PICTURE = re.compile(r'<div class="output text_html"><template data-picture>.*?</template></div>')
+
 
 def setup(app: Sphinx) -> None:
     """Connect the decks to Sphinx."""
     app.add_transform(WithoutWords)
-    app.connect("html-page-context", _write, priority=600)  # After the theme's buttons.
+    app.connect("html-page-context", _write, priority=400)  # Before others read the page.
+    app.connect("html-page-context", _link, priority=600)  # After the theme's buttons.
 
 
 class WithoutWords(SphinxTransform):
@@ -35,7 +39,7 @@ class WithoutWords(SphinxTransform):
 
 
 def _write(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    """Write a chapter's deck whenever its page is written, and give the page a link to it."""
+    """Write a chapter's deck whenever its page is written."""
     if context.get("page_source_suffix") != ".ipynb":
         return
     cells = json.loads(Path(app.env.doc2path(page)).read_bytes())["cells"]
@@ -43,10 +47,16 @@ def _write(app: Sphinx, page: str, template: str, context: dict[str, Any], _: An
         slides = cut(cells, context["body"])
     except ValueError as error:
         raise ExtensionError(f"{page}.ipynb: {error}") from None
+    context["body"] = PICTURE.sub("", context["body"])  # Only a slide draws from these.
     name = f"slides/{PurePosixPath(page).name}.html"
-    if not slides:
+    if slides:
+        bare.write(app, name, "deck.html", page, slides=slides)
+        context["deck"] = f"../{name}"
+    else:
         Path(app.outdir, name).unlink(missing_ok=True)
-        return
-    bare.write(app, name, "deck.html", page, slides=slides)
-    button = {"type": "link", "url": f"../{name}", "text": "Slides", "label": "slides-button"}
-    context["header_buttons"].insert(0, button | {"tooltip": "A lecture on this chapter"})
+
+
+def _link(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    if "deck" in context:
+        button = {"type": "link", "url": context["deck"], "text": "Slides", "label": "slides"}
+        context["header_buttons"].insert(0, button | {"tooltip": "A lecture on this chapter"})

@@ -40,11 +40,16 @@ def markdown(text: str, chapter: str) -> str:
 
 
 def output(cell: Tag | None) -> str:
-    """What a cell's box in the chapter's page shows, without the code that is folded."""
+    """What a cell's box in the chapter's page shows, without what is folded or is for a phone."""
     if cell is None:  # The page leaves this cell out.
         return ""
-    for part in cell.select("details.hide, .ea-download"):
+    for part in cell.select("details.hide, .ea-narrow, .ea-download"):
         part.decompose()
+    for picture in cell.select("div:has(> template[data-picture])"):
+        if cell.select_one(".ea-explorer"):  # It is the widget's still.
+            picture.decompose()
+        else:
+            picture["class"] = "ea-still"
     for image in cell.select("img"):
         del image["loading"]  # Each is fetched at once, while there is still a network.
     for form in cell.select("form:has([type=radio])"):

@@ -2,33 +2,18 @@
 
 import Reveal from "reveal.js";
 import Notes from "reveal.js/plugin/notes";
+import { view } from "../../eatheory/book/static/view.js";
 import { guardFigure } from "./figures.js";
 import { exploreLinked } from "./linking.js";
 
 const LECTURE = 50 * 60; // Seconds. The speaker's window keeps pace by it.
 const SMALLEST = 40; // Per cent of the usual size of text.
-const ROOM = { width: 750, height: 350 }; // What a slide has for a figure.
 const F5 = 116; // A clicker's Start button sends it, and a reload would need the network.
 
 // A slide that holds too much gets smaller text, and loses none of it.
 function fit(body) {
   const over = () => body.scrollHeight > body.clientHeight || body.scrollWidth > body.clientWidth;
   for (let size = 95; over() && size >= SMALLEST; size -= 5) body.style.fontSize = `${size}%`;
-}
-
-// A figure comes in a wide drawing and a narrow one. Show whichever a slide can enlarge more.
-function chooseDrawing(wide) {
-  const narrow = wide.nextElementSibling;
-  const zoom = (image) => Math.min(ROOM.width / image.naturalWidth, ROOM.height / image.naturalHeight);
-  function choose() {
-    wide.hidden = narrow.naturalWidth > 0 && zoom(narrow) > zoom(wide);
-    narrow.hidden = !wide.hidden;
-  }
-  choose();
-  for (const image of [wide, narrow]) {
-    guardFigure(image);
-    image.addEventListener("load", choose);
-  }
 }
 
 // While a control has the focus it takes the keys, so it keeps that only if reached by Tab.
@@ -54,7 +39,9 @@ async function fetchAll(widgets) {
 }
 
 const widgets = [...document.querySelectorAll(".ea-explorer")].map((box) => exploreLinked(box));
-for (const image of document.querySelectorAll("img.ea-wide")) chooseDrawing(image);
+for (const data of document.querySelectorAll("template[data-picture]"))
+  view(data.parentElement)(data.content.textContent);
+for (const image of document.querySelectorAll("img.ea-figure")) guardFigure(image);
 
 await MathJax.startup.promise;
 await MathJax.typesetPromise();

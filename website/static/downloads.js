@@ -4,16 +4,11 @@
 
 import { booksCells, cells } from "./code.js";
 import { python } from "./python.js";
-import { make } from "./tools.js";
+import { make, saveAs } from "./tools.js";
 
 const BYTE_ORDER_MARK = "\ufeff"; // Without it, Excel would garble every Greek letter.
 const NOT_THE_RUN = "SVG (of the book's figure, not your run)";
 const NOT_THE_SETTING = "SVG (at the book's settings, not these)";
-
-function save(name, text) {
-  const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, text], { type: "text/csv" }));
-  make("a", { href, download: name }).click();
-}
 
 export function setUpDownload(link) {
   const before = ({ box }) => box?.compareDocumentPosition(link) & Node.DOCUMENT_POSITION_FOLLOWING;
@@ -66,6 +61,10 @@ function setUpCsv(link, cell) {
     const { csv, error } = await asked.then(JSON.parse, ({ message }) => ({ error: message }));
     waiting = false;
     status.textContent = csv ? "" : `There are no numbers to save. ${error ?? ""}`;
-    if (csv) save(link.pathname.split("/").pop(), csv);
+    if (csv)
+      saveAs(
+        link.pathname.split("/").pop(),
+        new Blob([BYTE_ORDER_MARK, csv], { type: "text/csv" }),
+      );
   });
 }

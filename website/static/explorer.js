@@ -3,7 +3,7 @@
 
 import { view } from "../../eatheory/book/static/view.js";
 import { ROWS } from "./controls.js";
-import { download, persist } from "./network.js";
+import { downloadJson, persist } from "./network.js";
 import { python } from "./python.js";
 import { SITE } from "./tools.js";
 
@@ -94,8 +94,7 @@ export function explore(element, description, run = (...job) => python.run(...jo
   }
 
   async function fetchStored() {
-    const file = await download(`${SITE}_static/${stored}`);
-    for (const [values, answer] of JSON.parse(await file.text()))
+    for (const [values, answer] of await downloadJson(`${SITE}_static/${stored}`))
       known.set(JSON.stringify(values), answer);
     lost = false;
     update();

@@ -1,7 +1,7 @@
 // A widget's address. It is that of its page, then #widget-NAME?control=value&control=value.
 
 import { explore } from "./explorer.js";
-import { make, SITE } from "./tools.js";
+import { button, make, SITE } from "./tools.js";
 
 const NUMBER = /^-?\d+(\.\d+)?(e[-+]?\d+)?$/;
 const OTHER = {
@@ -51,14 +51,14 @@ export function exploreLinked(element, home = "chapter") {
   const query = () => new URLSearchParams(JSON.parse(element.dataset.setting));
   const addressIn = (page) => `${SITE}${description.pages[page]}#${element.id}?${query()}`;
 
-  const copy = make("button", { type: "button", textContent: "Copy link" });
+  const copy = button("Copy link", copyLink);
   const address = make("input", { type: "url", readOnly: true, ariaLabel: "The link" });
   const note = make("p", { className: "ea-linked", ariaLive: "polite" });
   const link = make("a", { textContent: other.words, target: "_blank" });
   element.querySelector(".ea-footer button").after(copy, link);
   element.querySelector(".ea-footer").append(note);
 
-  copy.addEventListener("click", async () => {
+  async function copyLink() {
     address.value = addressIn(home);
     try {
       await navigator.clipboard.writeText(address.value);
@@ -68,7 +68,7 @@ export function exploreLinked(element, home = "chapter") {
       note.replaceChildren("Copy this: ", address);
       address.select();
     }
-  });
+  }
 
   function moved() {
     link.href = addressIn(other.page);

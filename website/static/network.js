@@ -28,6 +28,10 @@ export async function download(address, arrived = () => {}, cache = "default") {
   }
 }
 
+// `cache` is "no-cache" for a list that can change while its address does not.
+export const downloadJson = async (address, cache) =>
+  JSON.parse(await (await download(address, undefined, cache)).text());
+
 // Repeat an attempt until it succeeds. `failed` is called at each failure.
 export async function persist(attempt, failed = () => {}) {
   for (let pause = 1000; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {

@@ -1,6 +1,6 @@
 // The search box, and the marks on the passage that a result has led to.
 
-import { download } from "./network.js";
+import { downloadJson } from "./network.js";
 import { EDITION, load, make, SITE } from "./tools.js";
 import { mark, words } from "./words.js";
 
@@ -12,11 +12,8 @@ const box = form.q;
 let loading;
 // Nothing is fetched until the box is first used. After a failure, the next key tries again.
 function ready() {
-  loading ??= Promise.all([
-    load("finder.js"),
-    download(`${EDITION}search.json`, undefined, "no-cache"),
-  ])
-    .then(async ([{ finder }, passages]) => finder(JSON.parse(await passages.text())))
+  loading ??= Promise.all([load("finder.js"), downloadJson(`${EDITION}search.json`, "no-cache")])
+    .then(([{ finder }, passages]) => finder(passages))
     .catch(() => {
       loading = null;
     });

@@ -19,6 +19,10 @@ export const listing = (code) => make("pre", { className: "ea-listing", tabIndex
 export const progressLink = () =>
   make("a", { href: `${SITE}chapters/progress.html` }, "Your progress");
 
+export function saveAs(name, file) {
+  make("a", { href: URL.createObjectURL(file), download: name }).click();
+}
+
 const scripts = {};
 
 // Import a script of bundled/. It is downloaded first, since a browser neither gives up on an

@@ -58,7 +58,8 @@ function newFrame() {
   // In a page the width settles the height. On a slide, the room that is left does.
   const room = () => ({
     width: frame.clientWidth,
-    height: frame.closest(".ea-fill") && Math.round(Number.parseFloat(getComputedStyle(svg).height)),
+    height:
+      frame.closest(".ea-fill") && Math.round(Number.parseFloat(getComputedStyle(svg).height)),
   });
 
   function paint() {
@@ -107,7 +108,7 @@ function label(frame, picture, { at, last, place, values }) {
   const entries = values.map(({ label, value, swatch }) => {
     const entry = document.createElement("li");
     // The colon keeps a label that ends in a number apart from its value.
-    entry.innerHTML = `<span>${label}:</span> <b>${format(value)}</b>`;
+    entry.innerHTML = `<span>${label}<span class="ea-colon">:</span></span> <b>${format(value)}</b>`;
     entry.prepend(swatch ?? "");
     return entry;
   });

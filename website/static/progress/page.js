@@ -2,9 +2,9 @@
 
 import { discardButton } from "../earlier.js";
 import { putInUse } from "../names.js";
-import { download, persist } from "../network.js";
+import { downloadJson, persist } from "../network.js";
 import { isBlocked, keptFor, storedWork, update } from "../storage.js";
-import { button, EDITION, make } from "../tools.js";
+import { button, EDITION, make, saveAs } from "../tools.js";
 import { read, written } from "./file.js";
 import { counted, report } from "./report.js";
 import { merge } from "./work.js";
@@ -45,9 +45,7 @@ async function setUp(place) {
 
   place.replaceChildren(status);
   const book = await persist(
-    // The list can change while the scripts, which name its folder, do not.
-    async () =>
-      JSON.parse(await (await download(`${EDITION}progress.json`, undefined, "no-cache")).text()),
+    () => downloadJson(`${EDITION}progress.json`, "no-cache"),
     () => say("The list of exercises could not be loaded. Trying again…", true),
   );
 
@@ -79,8 +77,7 @@ async function setUp(place) {
   function save() {
     const work = storedWork();
     if (work.size === 0) return say(isBlocked() ? BLOCKED : "There is nothing to save yet.", true);
-    const href = URL.createObjectURL(new Blob([written(work)], { type: "application/json" }));
-    make("a", { href, download: "eatheory-progress.json" }).click();
+    saveAs("eatheory-progress.json", new Blob([written(work)], { type: "application/json" }));
     say("Look for eatheory-progress.json among your downloads.");
   }
 
