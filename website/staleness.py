@@ -65,7 +65,7 @@ def inputs(notebook: dict[str, Any]) -> list[Path]:
 def stamped(notebook: dict[str, Any]) -> dict[str, Any]:
     """The notebook with its checksum."""
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    # The cache would also put back old metadata, such as alt text. Slides read theirs from the file.
+    # The cache would also put back old metadata, such as alt text. Slides do not use the cache.
     noted = [{k: v for k, v in cell["metadata"].items() if k != "slideshow"} for cell in code]
     facts = [*map(meaning, inputs(notebook)), *noted]
     checksum = hashlib.sha256(repr(facts).encode()).hexdigest()

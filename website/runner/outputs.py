@@ -6,10 +6,9 @@ from collections.abc import Callable
 from pprint import pformat
 from typing import Any
 
-from eatheory.audit import Report
+from eatheory._common.charted import Charted
 from eatheory.book.picture import Picture
 from eatheory.book.sliders import Explorer
-from eatheory.choosing import Result
 
 # An endless loop that prints must not freeze the page, or the reader could not press Stop.
 MOST_CHARACTERS, MOST_WRITES, MOST_DISPLAYS = 200_000, 10_000, 50
@@ -41,7 +40,7 @@ class Screen(io.TextIOBase):
             elif isinstance(value, Picture):
                 self._show({"chart": value.to_json()})
                 self.pictures.append(value)
-            elif isinstance(value, Report | Result):
+            elif isinstance(value, Charted):
                 self.write(f"{value}\n")
                 self.display(value.chart())
             elif hasattr(type(value), "_repr_markdown_"):

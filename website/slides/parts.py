@@ -49,7 +49,8 @@ def output(cell: Tag | None) -> str:
         if cell.select_one(".ea-explorer"):  # It is the widget's still.
             picture.decompose()
         else:
-            picture["class"] = "ea-still"
+            alt = cell.select("img")[0]["alt"]
+            picture.attrs = {"class": "ea-still", "role": "img", "aria-label": alt}
     for image in cell.select("img"):
         del image["loading"]  # Each is fetched at once, while there is still a network.
     for form in cell.select("form:has([type=radio])"):

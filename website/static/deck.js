@@ -39,12 +39,15 @@ async function fetchAll(widgets) {
 }
 
 const widgets = [...document.querySelectorAll(".ea-explorer")].map((box) => exploreLinked(box));
-for (const data of document.querySelectorAll("template[data-picture]"))
-  view(data.parentElement)(data.content.textContent);
+for (const data of document.querySelectorAll("template[data-picture]")) {
+  const still = data.parentElement;
+  view(still)(data.content.textContent);
+  still.firstChild.inert = true;
+}
 for (const image of document.querySelectorAll("img.ea-figure")) guardFigure(image);
 
-await MathJax.startup.promise;
-await MathJax.typesetPromise();
+await window.MathJax.startup.promise;
+await window.MathJax.typesetPromise();
 // The speaker's window lacks the style that hides these.
 for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
 for (const body of document.querySelectorAll(".ea-body")) fit(body);
