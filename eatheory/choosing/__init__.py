@@ -3,7 +3,6 @@
 from eatheory.choosing._contest import contest
 from eatheory.choosing._entrants import default_entrants
 from eatheory.choosing._probe import Probe, probe
-from eatheory.choosing._result import Result
 from eatheory.choosing._verdict import Contest
 
-__all__ = ["Contest", "Probe", "Result", "contest", "default_entrants", "probe"]
+__all__ = ["Contest", "Probe", "contest", "default_entrants", "probe"]
