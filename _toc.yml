@@ -47,5 +47,6 @@ parts:
       - file: chapters/validating
       - file: chapters/bibliography
       - file: docs/teaching
+      - file: docs/slides
       - file: docs/api
       - file: docs/performance

@@ -37,6 +37,10 @@ def jobs() -> Iterator[Row]:
         }
         with busy():
             times["The same, with every core busy"] = build(code)
+        shutil.rmtree(copy / "_build")
+        for path in copy.glob("chapters/*.ipynb"):
+            path.write_bytes(path.read_bytes().replace(b'"slide_type"', b'"no_slide_type"'))
+        times["From cold, with no cell marked for a slide"] = build()
     for name, seconds in times.items():
         against = ratio(seconds / times["From cold"])
         yield {"`make book`": name, "Time": duration(seconds), "Against cold": against}

@@ -16,6 +16,8 @@ from website.runner.page import Page
 
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
 PAGES = [TOC["root"], *(page["file"] for part in TOC["parts"] for page in part["chapters"])]
+DECKS = [name.split("/")[1] for name in PAGES if re.match(r"chapters/(\d|gafo)", name)]
+PHONE = {"width": 375, "height": 700}
 AXE = ROOT / "website/node_modules/axe-core/axe.min.js"
 
 

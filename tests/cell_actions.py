@@ -2,11 +2,10 @@
 
 import re
 
-from book_pages import LIVE, unfold
+from book_pages import AXE, LIVE, unfold
 from playwright.sync_api import expect
 
 from eatheory.book import Number
-from website.driver import ROOT
 
 ENDED = re.compile(r"^(Done|It stopped with an error)")
 # A cell that is right whatever the chapter says, and its output.
@@ -61,7 +60,7 @@ def answer(form, question, given):
 def assert_accessible(page):
     """A page on a phone must fit it, and have no serious fault that axe can find."""
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    page.add_script_tag(path=ROOT / "website/node_modules/axe-core/axe.min.js")
+    page.add_script_tag(path=AXE)
     report = page.evaluate("axe.run('article', {resultTypes: ['violations']})")
     serious = [v for v in report["violations"] if v["impact"] in ("serious", "critical")]
     assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []

@@ -13,6 +13,7 @@ WHEEL = f"_static/{version.WHEEL}"
 # Only the site has the wheel, so anywhere else these are plain words.
 PACKAGE = re.compile(r"<span class='ea-package'>(.*?)</span>")
 ENTRY = re.compile(r'^<span id="(\w+)">(.*?)</span>', flags=re.M)
+DECK = re.compile(r"\[([^\[\]]+)\]\((\.\./slides/\w+\.html)\)")  # Sphinx knows no such page.
 HEADING = re.compile(r"(\]\((?:[\w./]+\.(?:ipynb|md))?#)([\w.,:?'-]+)(?=\))")
 REPOSITORY = "<!-- The site says here where the repository is. -->"
 
@@ -31,6 +32,7 @@ def _convert(app: Sphinx, docname: str, source: list[str]) -> None:
     text = text.replace("](bibliography.md#", "](#")
     # JupyterLab keeps a heading's capitals and punctuation in its anchor, and the site does not.
     text = HEADING.sub(lambda link: link[1] + anchor(link[2]), text)
+    text = DECK.sub(r"<a href='\2'>\1</a>", text)
     text = PACKAGE.sub(rf"<a href='../{WHEEL}' download>\1</a>", text)
     source[0] = text.replace(REPOSITORY, _whereabouts(app.config.repository_address))
 

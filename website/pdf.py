@@ -43,7 +43,7 @@ def _article(name: str) -> Tag:
         part["id"] = _anchor(name, str(part["id"]))
     for link in article.select("a[href]"):
         target = urlsplit(urljoin(f"/{name}.html", str(link["href"])))
-        if target.path.startswith("/_static"):  # A file that only the site has.
+        if target.path.startswith(("/_static", "/slides")):  # A file that only the site has.
             link.unwrap()
         elif not target.netloc:
             link["href"] = f"#{_anchor(target.path, target.fragment)}"

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 from book_exercises import notebook, questions, starter_and_solution
-from book_pages import PAGES, built, code_cells, unfold, value_of
+from book_pages import PAGES, PHONE, built, code_cells, unfold, value_of
 from cell_actions import (
     CODE,
     OUTPUT,
@@ -270,7 +270,7 @@ def test_an_edited_widget_has_its_own_sliders_which_can_be_stopped(visit):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_editors_and_outputs_are_accessible_on_a_phone(scheme, visit):
-    above, below = two_cells(visit, viewport={"width": 375, "height": 700}, color_scheme=scheme)
+    above, below = two_cells(visit, viewport=PHONE, color_scheme=scheme)
     run(above, WIDGET)
     shown = "print('wide ' * 99)  # A note.\ndisplay(table(range(20), [range(20)]))\n1 / 0"
     expect(run(below, BOOK + shown)).to_contain_text("ZeroDivisionError")

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from book_pages import code_cells, explorers, setting_of, unfold
+from book_pages import PHONE, code_cells, explorers, setting_of, unfold
 from cell_actions import assert_accessible, cell_with, run, status, write
 from playwright.sync_api import expect
 
@@ -89,7 +89,7 @@ def test_a_key_is_the_books_and_a_tick_is_for_the_code_18_a_hundred_bits(visit):
 
 
 def test_what_the_last_release_stored_is_all_there_18_a_hundred_bits(visit):
-    page = visit("chapters/18_a_hundred_bits", viewport={"width": 375, "height": 700})
+    page = visit("chapters/18_a_hundred_bits", viewport=PHONE)
     starter = next(c for c in code_cells("chapters/18_a_hundred_bits") if "def leap(" in c)
     stored = {
         starter: "def leap(*given): return 'mine'",

@@ -4,7 +4,7 @@ import jupyter_lab
 import nbformat
 import pytest
 from book_exercises import WITH_EXERCISES, questions, starter_and_solution
-from book_pages import code_cells, unfold
+from book_pages import PHONE, code_cells, unfold
 from cell_actions import answer, assert_accessible, form_of, write
 from playwright.sync_api import expect
 
@@ -25,7 +25,7 @@ def first(kind):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_number_is_checked_without_python_on_a_phone(scheme, visit):
     name, asked = first(Number)
-    phone = {"viewport": {"width": 375, "height": 700}, "color_scheme": scheme}
+    phone = {"viewport": PHONE, "color_scheme": scheme}
     page = visit(name, connection=Connection(lost="/python/"), strict=False, **phone)
     form = form_of(page, asked)
     box = form.get_by_role("textbox")

@@ -5,15 +5,13 @@ import re
 
 import numpy as np
 import pytest
-from book_pages import GRID, LIVE, assert_current, explorers, setting_of
+from book_pages import GRID, LIVE, PHONE, assert_current, explorers, setting_of
 from playwright.sync_api import expect
 
 from website.driver import WIDGET, answered, nudge, wake
 from website.server import Connection
 
 pytestmark = pytest.mark.slow
-
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
@@ -135,7 +133,7 @@ def swipe(page, start, across, down):
 
 
 def test_on_a_phone_a_track_is_wide_and_a_finger_can_scroll_from_it(visit):
-    page = visit(LIVE, **PHONE)
+    page = visit(LIVE, viewport=PHONE, has_touch=True, is_mobile=True)
     widget = wake(page)
     explorer = explorers(LIVE)[0]
     track = widget.locator("[type=range]").first

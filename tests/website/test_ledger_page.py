@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from book_pages import built
+from book_pages import PHONE, built
 from playwright.sync_api import expect
 
 from eatheory import ledger
@@ -17,7 +17,7 @@ NAMES = ".ea-item > summary > b:visible"
 @pytest.fixture(scope="module")
 def shared(reader):
     with reader() as visit:
-        yield visit("chapters/ledger", viewport={"width": 375, "height": 700})
+        yield visit("chapters/ledger", viewport=PHONE)
 
 
 @pytest.fixture

@@ -1,14 +1,13 @@
 """Where a link leaves the reader. test_pages.py follows one to every figure and table."""
 
 import pytest
-from book_pages import LIVE, PLAIN
+from book_pages import LIVE, PHONE, PLAIN
 from playwright.sync_api import expect
 
 from website.driver import ROOT
 
 pytestmark = pytest.mark.slow
 
-PHONE = {"width": 375, "height": 700}
 # Safari does not hold the page still when something above the screen grows.
 AS_SAFARI = "* { overflow-anchor: none }"
 

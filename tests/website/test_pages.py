@@ -6,6 +6,7 @@ import pytest
 from book_pages import (
     AXE,
     PAGES,
+    PHONE,
     assert_current,
     assert_plots,
     corners,
@@ -21,7 +22,6 @@ from website.driver import WIDGET, answered, wake
 
 pytestmark = pytest.mark.slow
 
-PHONE = {"width": 375, "height": 700}
 DESK = {"width": 1280, "height": 800}
 
 # Follow a link to each caption, and name those that leave their figure or table off the screen.

@@ -1,16 +1,14 @@
 """Reading on a narrow screen. test_pages.py has what is asked of every page."""
 
 import pytest
-from book_pages import LIVE, unfold
+from book_pages import LIVE, PHONE, unfold
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
-PHONE = {"viewport": {"width": 375, "height": 700}}
-
 
 def test_a_long_formula_in_a_sentence_wraps(visit):
-    page = visit(LIVE, **PHONE)
+    page = visit(LIVE, viewport=PHONE)
     unfold(page)
     page.evaluate("""async () => {
         const line = document.querySelector("article p");
@@ -23,7 +21,7 @@ def test_a_long_formula_in_a_sentence_wraps(visit):
 
 
 def test_a_long_equation_scrolls_to_its_end_and_loses_its_cue_on_a_wide_screen(visit):
-    page = visit("chapters/02_recombination_survival", **PHONE)
+    page = visit("chapters/02_recombination_survival", viewport=PHONE)
     box = page.locator("div.math:has([id='mjx-eqn:2.13'])")
     expect(box).to_have_attribute("data-more", "right")
     box.hover()
@@ -34,7 +32,7 @@ def test_a_long_equation_scrolls_to_its_end_and_loses_its_cue_on_a_wide_screen(v
 
 
 def test_the_contents_drawer_closes_on_the_chosen_section(visit):
-    page = visit(LIVE, **PHONE)
+    page = visit(LIVE, viewport=PHONE)
     page.locator(".secondary-toggle:visible").click()
     page.locator("dialog[open]").get_by_role("link", name="Try it").click()
     expect(page.locator("dialog[open]")).to_have_count(0)

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from book_pages import LIVE, PAGES, built, edition, unfold
+from book_pages import LIVE, PAGES, PHONE, built, edition, unfold
 from cell_actions import assert_accessible, cell_with, run, write
 from playwright.sync_api import expect
 
@@ -171,7 +171,7 @@ def test_a_right_answer_prevails_whichever_came_first(drift, visit, number):
 
 
 def test_a_teacher_looks_at_a_file_and_keeps_their_own_progress(visit, code, number):
-    page = visit(PROGRESS, viewport={"width": 375, "height": 700})
+    page = visit(PROGRESS, viewport=PHONE)
     choose(page, LOAD, file_of({LIVE: {code: "teacher"}}))
     before = stored(page)
     work = number.answered(number.right) | {LIVE: {code: MARKUP, "<b>gone</b>": MARKUP * 9}}

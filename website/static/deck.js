@@ -36,6 +36,7 @@ async function fetchAll(widgets) {
   await Promise.all(widgets.map((widget) => widget.load()));
   await Promise.allSettled([...document.images].map((image) => image.decode()));
   status.textContent = "Ready. These slides no longer need the network.";
+  status.className = "ea-ready";
 }
 
 const widgets = [...document.querySelectorAll(".ea-explorer")].map((box) => exploreLinked(box));
