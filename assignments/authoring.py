@@ -16,7 +16,7 @@ from assignments import notebooks, reading
 from assignments.course import CourseError, notebook_path
 from assignments.notebooks import first_line, kind_of
 
-_HEADING = re.compile(r"#+ Task (\d+\.\d+)\b.*\((\d+(?:[.,]\d+)?) points?\)")
+HEADING = re.compile(r"#+ Task (\d+\.\d+)\b.*\((\d+(?:[.,]\d+)?) points?\)")
 _EXAMPLE = "### Task 7.4: A title (3 points)"
 
 
@@ -44,8 +44,8 @@ def prepare(root: Path, assignment: str) -> None:
         if kind_of(cell) == "text":
             cell.source = reading.linked(cell.source, reading.address(root))
     if source != before:
-        total = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in source.cells)
         top = source.cells[0]
+        total = notebooks.points(source.cells)
         top.source = re.sub(r"(?<=\*\*Points\.\*\* )\d+(\.\d+)?", f"{total:g}", top.source)
         source.nbformat_minor = 5  # Earlier ones have no cell ids.
         notebooks.write(source, path)
@@ -143,7 +143,7 @@ def _sections(notebook: NotebookNode) -> list[_Section]:
     for cell in notebook.cells:
         headings = re.findall(r"^##+ .*", cell.source, flags=re.M)
         if headings and kind_of(cell) == "text" and "BEGIN SOLUTION" not in cell.source:
-            if tasks := [match for line in headings if (match := _HEADING.match(line))]:
+            if tasks := [match for line in headings if (match := HEADING.match(line))]:
                 sections.append(_Section(tasks[-1][1], float(tasks[-1][2].replace(",", "."))))
             else:
                 sections.append(_Section())

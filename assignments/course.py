@@ -100,6 +100,12 @@ def notebook_path(root: Path, step: str, assignment: str, student: str = ".") ->
     return root / step / student / assignment / f"{assignment}.ipynb"
 
 
+def require_released(root: Path, assignment: str) -> None:
+    """Refuse an assignment that has no hand-out yet."""
+    if not notebook_path(root, "release", assignment).exists():
+        raise CourseError(f"release/ lacks {assignment}. Run release.")
+
+
 def wheels(root: Path, assignment: str) -> dict[Version, Path]:
     """The wheels of eatheory in a week's hand-out, by their versions."""
     paths = (root / "release" / assignment).glob("eatheory-*.whl")

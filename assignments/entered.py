@@ -38,8 +38,7 @@ def submitters(root: Path, assignment: str) -> list[str]:
 
 def enter(root: Path, assignment: str, student: str, points: float | None, comment: str) -> None:
     """Give a student a grade or, with no points, excuse them."""
-    if not course.notebook_path(root, "release", assignment).exists():
-        raise CourseError(f"release/ lacks {assignment}. Run release.")
+    course.require_released(root, assignment)
     with course.gradebook(root) as book:
         out_of = book.find_assignment(assignment).max_score
     if points and points > out_of:

@@ -81,6 +81,11 @@ def text(notebook: NotebookNode) -> tuple[str, ...]:
     return tuple(cell.source for cell in notebook.cells)
 
 
+def points(cells: list[NotebookNode]) -> float:
+    """What some cells are worth in all."""
+    return float(sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells))
+
+
 def first_line(cell: NotebookNode) -> str:
     """The line by which a person would know a cell."""
     return str(cell.source).strip().partition("\n")[0].strip()

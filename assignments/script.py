@@ -18,12 +18,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from assignments import authoring, draws
+from assignments import authoring, draws, notebooks
 from assignments.notebooks import as_notebook, plain_cell
 from eatheory import version
 
 HERE = Path(__file__).parent
-_TASK = re.compile(r"^### Task (\d+)\.(\d+): .* \((\d+) points\)$", flags=re.M)
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _REMEDY = (
     "Install the package in this week's folder, as its README.md says, and restart the kernel. "
@@ -58,15 +57,15 @@ def _notebook(assignment: str, script: str) -> NotebookNode:
     for index, (kind, source) in enumerate(zip(parts[::2], parts[1::2], strict=True)):
         if kind in ("text", "written"):
             source = re.sub(r"^# ?", "", source, flags=re.M)
-        if heading := _TASK.search(source):
-            task = f"{heading[1]}-{heading[2]}"
-            points = int(heading[3])
+        if heading := authoring.HEADING.search(source):
+            task = heading[1].replace(".", "-")
+            points = int(heading[2])
         label = f"{assignment}-{index}" if kind in ("text", "given") else task
         cells.append(_cell(kind, f"{kind}-{label}", source.strip(), points))
 
-    total = sum(cell.metadata.nbgrader.get("points", 0) for cell in cells)
+    total = notebooks.points(cells)
     rules = (HERE / "files" / "rules.md").read_text(encoding="utf-8")
-    cells[0]["source"] += f"\n\n**Points.** {total}.\n\n{rules.strip()}"
+    cells[0]["source"] += f"\n\n**Points.** {total:g}.\n\n{rules.strip()}"
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": _KERNEL}}
     return as_notebook(notebook | {"cells": cells})
 

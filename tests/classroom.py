@@ -38,11 +38,10 @@ def edit_source(root, change, week=WEEK):
 def work(root, week=WEEK, solved=True, written=None):
     """The hand-out as a student would fill it in."""
     notebook = notebooks.read(notebook_path(root, "release", week))
-    source = notebooks.read(notebook_path(root, "source", week))
-    for each, full in zip(notebook.cells, source.cells, strict=True):
-        if solved and each.id.startswith("answer"):
+    for each, full in zip(notebook.cells, notebooks.source(root, week).cells, strict=True):
+        if solved and notebooks.kind_of(each) == "answer":
             each.source = re.sub(r" *# (BEGIN|END) SOLUTION\n?", "", full.source)
-        if written and each.id.startswith("written"):
+        if written and notebooks.kind_of(each) == "written":
             each.source = written
     return notebook
 

@@ -57,8 +57,7 @@ def build(root: Path, assignments: list[str]) -> list[str]:
     site = root / "site"
     shown = sorted({*assignments, *course.folders(site / "files")}, key=course.week_order)
     for assignment in shown:
-        if not notebook_path(root, "release", assignment).exists():
-            raise CourseError(f"release/ lacks {assignment}. Run release.")
+        course.require_released(root, assignment)
     with TemporaryDirectory() as scratch:
         draft = Path(scratch)
         if (site / "files").exists():

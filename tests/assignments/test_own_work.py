@@ -26,15 +26,6 @@ pytestmark = pytest.mark.slow
 MINE = "week7_drift"
 
 
-def solved(root, week, written):
-    """The hand-out, filled in from the source, whose new cells have ids of any kind."""
-    notebook = notebooks.read(notebook_path(root, "release", week))
-    for each, full in zip(notebook.cells, notebooks.source(root, week).cells, strict=True):
-        kind = notebooks.kind_of(each)
-        each.source = {"answer": full.source, "written": written}.get(kind, each.source)
-    return notebook
-
-
 def test_the_recipe_as_written_leads_to_a_grade(root, collect, answer):
     manual = (REPOSITORY / "docs" / "teaching.md").read_text(encoding="utf-8")
     recipe = re.search(r"^## Your own tasks\n(.*?)^## ", manual, flags=re.M | re.S)[1]
@@ -49,10 +40,10 @@ def test_the_recipe_as_written_leads_to_a_grade(root, collect, answer):
     assert not re.search(r"SOLUTION|HIDDEN|point for|\.count\(", "".join(notebooks.text(blank)))
     assert "**Points.** 9." in blank.cells[0].source
 
-    wrong = solved(root, MINE, "Because.")
+    right, wrong = (work(root, MINE, written="Because.") for _ in range(2))
     for each in wrong.cells:
         each.source = each.source.replace('string.count("1")', "3")
-    files = {"ann.ipynb": solved(root, MINE, "Because."), "bob.ipynb": wrong, "cy.ipynb": blank}
+    files = {"ann.ipynb": right, "bob.ipynb": wrong, "cy.ipynb": blank}
     assert collect(files, week="week7") == run("grade", root) == 0
     assert answer("mark", root, "week7", replies=["2", "1", "2", "1"]) == 0
     totals = [(row["total"], row["out_of"]) for row in grades(root, MINE).values()]
