@@ -2,44 +2,27 @@
 
 import random
 import time
-import tracemalloc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy as np
-from deap import base, tools
+from deap import tools
 
-from benchmarks.timing import Row, best, duration, ratio
+from benchmarks.ga import Member
+from benchmarks.one_parent import ones
+from benchmarks.timing import Row, best, duration, peak, ratio
 from eatheory import Flips, Headless, NPoint, contest, probe
 from eatheory.choosing import default_entrants
 
-LENGTH, EVALUATIONS, RUNS, TRIALS = 100, 10_000, 30, 10
-
-
-def ones(strings: Any) -> Any:
-    """The password."""
-    return strings.sum(axis=1)
+LENGTH, EVALUATIONS, RUNS = 100, 10_000, 30
+TRIALS = RUNS // 3  # As a contest has them.
 
 
 def ring(strings: Any) -> Any:
     """How many bits agree with their neighbours."""
     return (strings == np.roll(strings, 1, axis=1)).sum(axis=1)
-
-
-class Fitness(base.Fitness):  # type: ignore[misc]
-    """One value, to be made high."""
-
-    weights = (1.0,)
-
-
-class Member(list[int]):
-    """A string. Building one is far quicker than DEAP's default, a deep copy."""
-
-    def __init__(self, bits: Any) -> None:
-        super().__init__(bits)
-        self.fitness = Fitness()
 
 
 def _mutator(mutation: Any) -> Callable[[Member], Any]:
@@ -91,14 +74,12 @@ def _in_deap(problem: Any, setting: dict[str, Any]) -> None:
 def jobs() -> Iterator[Row]:
     """DEAP makes one run of each setting, which is counted as often as the contest makes it."""
     for problem in ones, ring:
-        hold = partial(contest, problem, LENGTH, evaluations=EVALUATIONS, rng=0, announce=False)
+        hold = partial(
+            contest, problem, LENGTH, evaluations=EVALUATIONS, runs=RUNS, rng=0, announce=False
+        )
         seconds, result = best(hold)
         with ProcessPoolExecutor(2) as pool:
             shared, _ = best(partial(hold, executor=pool))
-        tracemalloc.start()
-        hold()
-        _, peak = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
         deap = 0.0
         for name, settings in default_entrants(LENGTH, EVALUATIONS).items():
             for setting in settings:
@@ -110,7 +91,7 @@ def jobs() -> Iterator[Row]:
             "Function": problem.__name__,
             "Probe": duration(best(partial(probe, problem, LENGTH, rng=0))[0]),
             "Contest": duration(seconds),
-            "Its arrays": f"{peak / 2**30:.2f} GiB",
+            "Its arrays": peak(hold),
             "In two processes": duration(shared),
             "DEAP": f"{duration(deap)} ({ratio(deap / seconds)})",
         }

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from deap import algorithms, base, creator, tools
+from deap import algorithms, base, tools
 
 from benchmarks.timing import Row, best, duration, ratio
 from eatheory import NPoint, ga
@@ -14,6 +14,20 @@ from eatheory.problems import LSat, Multimodal
 
 P, GENERATIONS, CHI, MU = 100, 300, 0.6, 0.001
 Fitness = Callable[[Any], Any]
+
+
+class Merit(base.Fitness):  # type: ignore[misc]
+    """For DEAP: one value, to be made high."""
+
+    weights = (1.0,)
+
+
+class Member(list[int]):
+    """For DEAP: a string. Building one is far quicker than its default, a deep copy."""
+
+    def __init__(self, bits: Any) -> None:
+        super().__init__(bits)
+        self.fitness = Merit()
 
 
 def by_product(peaks: Any) -> Fitness:
@@ -59,8 +73,8 @@ def _deap(fitness: Fitness, length: int) -> Any:
     toolbox = base.Toolbox()
     toolbox.register("mate", tools.cxOnePoint)
     toolbox.register("mutate", tools.mutFlipBit, indpb=MU)
-    toolbox.register("clone", creator.Individual)  # Far quicker than its default, deepcopy.
-    members = [creator.Individual(random.choices((0, 1), k=length)) for _ in range(P)]
+    toolbox.register("clone", Member)
+    members = [Member(random.choices((0, 1), k=length)) for _ in range(P)]
     for _ in range(GENERATIONS + 1):
         for member, value in zip(members, fitness([members])[0].tolist(), strict=True):
             member.fitness.values = (value,)
@@ -101,8 +115,6 @@ def in_turn(problems: Sequence[Fitness]) -> Fitness:
 
 def jobs() -> Iterator[Row]:
     """Each job with each implementation."""
-    creator.create("Fitness", base.Fitness, weights=(1.0,))
-    creator.create("Individual", list, fitness=creator.Fitness)
     rng = np.random.default_rng(13)
     sizes = [(100, 1), (100, 100), (100, 1000), (300, 100), (1000, 1)]
     for runs, length, count in [*((50, *size) for size in sizes), (1, 100, 1), (1, 100, 1000)]:

@@ -1,14 +1,13 @@
 """Exact waits of the (1+1) EA and the (2+1) GA, beside a short version in plain NumPy."""
 
-import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from math import comb
 from typing import Any
 
 import numpy as np
 
-from benchmarks.timing import Row, race
+from benchmarks.timing import Row, peak, race
 from eatheory import PlusOne, Uniform
 
 
@@ -61,14 +60,6 @@ def ours(fitness: list[int], population: int) -> float:
     return model.waiting_time(model.has_optimum).mean
 
 
-def _memory(job: Callable[[], Any]) -> str:
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{peak / 2**30:.2f} GiB"
-
-
 def jobs() -> Iterator[Row]:
     """A mean wait, from the fitness table to the answer."""
     for length, gap, size in [
@@ -85,4 +76,4 @@ def jobs() -> Iterator[Row]:
         name = f"P={size}, L={length}, {f'Jump with gap {gap}' if gap > 1 else 'OneMax'}"
         job = partial(ours, fitness, size)
         baseline = partial(plain, fitness, 1 / length) if length <= 150 else None
-        yield race(name, job, baseline) | {"Our memory": _memory(job)}
+        yield race(name, job, baseline) | {"Our memory": peak(job)}

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -21,6 +22,15 @@ def best(job: Callable[[], Any], budget: float = 1.5) -> tuple[float, Any]:
         result = job()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def peak(job: Callable[[], Any]) -> str:
+    """The most memory that a job's own objects and arrays hold at once."""
+    tracemalloc.start()
+    job()
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return f"{most / 2**30:.2f} GiB"
 
 
 def duration(seconds: float) -> str:

@@ -15,11 +15,14 @@ EQUATION = re.compile(rf"^(?:GAFO )?Equation {NUMBER}$", flags=re.M)
 DISPLAYED = re.compile(r"\$\$.*?\$\$", flags=re.S)
 # A chapter's links are written for its own folder, and a slide is no place to leave from.
 LINK = re.compile(r"</?a\b[^>]*>")
+# The stop after a formula could otherwise fall on the next line.
+PUNCTUATED = re.compile(r'<span class="math inline">[^<]*</span>[.,;:?!)]+')
 
 
 def _formula(tex: str, options: dict[str, Any]) -> str:
     """Mark a formula for MathJax, as Sphinx does."""
     opening, closing = (r"\[", r"\]") if options["display_mode"] else (r"\(", r"\)")
+    tex = tex.replace("′}", "$'$}")  # As text, a number's prime would sit on the line in SVG.
     return opening + html.escape(tex) + closing
 
 
@@ -36,7 +39,8 @@ def markdown(text: str, chapter: str) -> str:
                 return f"\n{formula}\n"
         raise ValueError(f"a slide asks for {name[0]}, which this chapter does not show")
 
-    return LINK.sub("", PARSER.render(EQUATION.sub(equation, text)))
+    marked = LINK.sub("", PARSER.render(EQUATION.sub(equation, text)))
+    return PUNCTUATED.sub(r'<span class="ea-tied">\g<0></span>', marked)
 
 
 def output(cell: Tag | None) -> str:
@@ -45,6 +49,9 @@ def output(cell: Tag | None) -> str:
         return ""
     for part in cell.select("details.hide, .ea-narrow, .ea-download"):
         part.decompose()
+    if cell.img:  # A picture needs all the room.
+        for code in cell.select(".cell_input"):
+            code.decompose()
     for picture in cell.select("div:has(> template[data-picture])"):
         if cell.select_one(".ea-explorer"):  # It is the widget's still.
             picture.decompose()
