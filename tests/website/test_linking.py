@@ -99,17 +99,16 @@ def test_bad_settings_are_refused_in_words_and_go_nowhere(visit):
 
 
 def test_a_link_cannot_pass_one_slider_over_another(visit):
-    name, widget, control = next(
-        (name, widget["id"], control)
-        for name in PAGES
-        for widget in built(name).select(WIDGET)
-        for control in json.loads(widget.script.string)["controls"]
-        if control["atMost"]
-    )
-    described = json.loads(built(name).find(id=widget).script.string)["controls"]
-    [other] = [each for each in described if each["name"] == control["atMost"]]
-    query = f"{control['name']}={control['stops'][-1]}&{other['name']}={other['stops'][0]}"
-    expect(visit(f"{name}#{widget}?{query}").get_by_text(REFUSED)).to_contain_text("cannot pass")
+    # No chapter ties two sliders together, so this page is made to.
+    name = "widgets/02_recombination_survival-two-cuts"
+    text = (SITE / f"{name}.html").read_text(encoding="utf-8")
+    tied = text.replace('"atMost": null', '"atMost": "second"', 1)
+
+    def serve(context):
+        context.route("**/*.html", lambda route: route.fulfill(body=tied, content_type="text/html"))
+
+    page = visit(f"{name}#widget-two-cuts?first=7&second=6", before=serve)
+    expect(page.get_by_text(REFUSED)).to_contain_text("first cannot pass second")
 
 
 @pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1280, 720), (700, 420)])

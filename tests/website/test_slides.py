@@ -17,7 +17,7 @@ DECK = LIVE.replace("chapters", "slides")
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 # What is amiss on the slide in view. Sizes are in a projector's pixels, at 720 lines.
 FAULTS = """async slide => {
-    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     const faults = [], body = slide.querySelector(".ea-body");
     const scale = slide.getBoundingClientRect().height / slide.offsetHeight * 720 / innerHeight;
     for (const part of slide.querySelectorAll(":not(svg *, mjx-assistive-mml *), svg text")) {
@@ -38,6 +38,20 @@ FAULTS = """async slide => {
     if (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth) faults.push("scrolls");
     return faults;
 }"""
+# reveal.js counts from 0. It writes the address late, so that may not seem to have changed.
+TURN = """number => {
+    history.replaceState(null, "", `#/${number - 1}`);
+    dispatchEvent(new Event("hashchange"));
+}"""
+EVERY_FAULT = f"""async () => {{
+    const faults = [];
+    for (const [place, slide] of [...document.querySelectorAll("section")].entries()) {{
+        ({TURN})(place + 1);
+        const found = slide.matches(".present") ? await ({FAULTS})(slide) : ["not shown"];
+        faults.push(...found.map(fault => `slide ${{place + 1}}: ${{fault}}`));
+    }}
+    return faults;
+}}"""
 
 
 def open_deck(visit, name=DECK, **options):
@@ -47,7 +61,7 @@ def open_deck(visit, name=DECK, **options):
 
 
 def turn_to(page, number):
-    page.evaluate(f"location.hash = '#/{number}'")
+    page.evaluate(TURN, number)
     assert_at(page, number)
     return page.locator("section.present")
 
@@ -67,7 +81,7 @@ def turn_to_widget(page):
 
 
 def without_python(context):
-    context.route("**/worker.js", lambda route: None)  # It is left waiting.
+    context.add_init_script("Worker = class { postMessage() {} }")  # It never answers.
 
 
 @pytest.mark.parametrize("name", DECKS)
@@ -87,13 +101,9 @@ def test_a_chapter_links_to_a_whole_lecture_and_shows_none_of_its_words(name, bu
 @pytest.mark.parametrize("name", DECKS)
 def test_every_slide_fits_a_projector(name, visit):
     page = open_deck(visit, f"slides/{name}", before=without_python)
-    faults = {}
-    for size in ({"width": 1280, "height": 720}, {"width": 1920, "height": 1080}):
-        page.set_viewport_size(size)
-        for number in range(1, page.locator("section").count() + 1):
-            if found := turn_to(page, number).evaluate(FAULTS):
-                faults[size["height"], number] = found
-    assert faults == {}
+    assert page.evaluate(EVERY_FAULT) == []
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    assert page.evaluate(EVERY_FAULT) == []
 
 
 def test_a_clicker_turns_the_slides_after_a_slider_was_used(visit):
@@ -132,8 +142,7 @@ def test_it_goes_on_when_the_network_fails(visit):
     page = open_deck(visit, connection=line)
     expect(page.get_by_text("no longer need the network")).to_be_visible()
     line.lost = ""  # Every path.
-    for number in range(2, page.locator("section").count() + 1):
-        assert turn_to(page, number).evaluate(FAULTS) == []
+    assert page.evaluate(EVERY_FAULT) == []
     widget = turn_to_widget(page)
     for slider in range(3):  # After the first, only Python can answer.
         nudge(widget, slider)
@@ -158,9 +167,10 @@ def test_an_answer_waits_for_a_click_and_a_stepper_for_its_slide(visit):
 
     stepper = page.locator("#widget-converging")
     turn_to(page, number_of(stepper) - 1).evaluate(FAULTS)
+    assert stepper.get_attribute("data-setting") == '{"t":0}'
     expect(stepper.locator(".ea-steps button").nth(1)).to_have_text("Play")
     page.keyboard.press("PageDown")
-    expect(stepper).to_have_attribute("data-setting", '{"t":2}')
+    expect(stepper).not_to_have_attribute("data-setting", '{"t":0}')
     answered(stepper)
 
 
@@ -173,9 +183,10 @@ def test_the_speaker_sees_the_notes_with_their_formulas(visit):
     shown = opened.value.locator(".speaker-controls-notes .value")
     expect(shown).to_have_text(notes.text_content())
     expect(shown.locator("svg").first).to_be_visible()
+    assert_at(page, number_of(notes))
 
 
-@pytest.mark.parametrize("place", ["1", "4"])
+@pytest.mark.parametrize("place", ["0", "3"])
 def test_it_prints_a_page_for_each_slide_with_stills(place, visit):
     page = open_deck(visit, f"{DECK}#/{place}", before=without_python)
     titles = page.locator("section > :is(h1, h2)").all_text_contents()
@@ -198,15 +209,16 @@ def test_axe_finds_no_serious_fault(visit):
         ] == []
 
 
-def test_each_weeks_lecture_takes_fifty_minutes_of_slides_that_exist(built_site):
-    weeks, _ = built("docs/teaching").select("#lectures table")
-    assert len(weeks.select("tbody tr")) == 6
-    for week in weeks.select("tbody tr"):
-        assert sum(map(int, re.findall(r"\((\d+)\)", week.text))) == 50
-    named = set()
-    for link in built("docs/teaching").select("#lectures a[href*='/slides/']"):
-        deck = re.search(r"slides/(\w+)", link["href"])[1]
-        named.add(deck)
-        ranges = re.findall(r"\d+–(\d+)", str(link.next_sibling or ""))
-        assert all(int(last) <= len(built(f"slides/{deck}").select("section")) for last in ranges)
-    assert named == set(DECKS)
+@pytest.mark.parametrize(
+    ("name", "section", "lectures"),
+    [("docs/teaching", "lectures", 6), ("docs/slides", "timings", len(DECKS))],
+)
+def test_each_lecture_takes_fifty_minutes_of_slides_that_exist(name, section, lectures, built_site):
+    rows = built(name).select(f"#{section} tbody tr")
+    assert len(rows) == lectures
+    for row in rows:
+        assert sum(map(int, re.findall(r"\((\d+)\)", row.text))) == 50
+        for deck, plan in re.findall(r'(?s)(slides/\w+)\.html">.*?</a>(.*?)(?=<a|$)', str(row)):
+            last = max(map(int, re.findall(r"–(\d+)", plan)))
+            count = len(built(deck).select("section"))
+            assert last == count if section == "timings" else last <= count

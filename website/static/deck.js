@@ -64,7 +64,6 @@ await Reveal.initialize({
   controls: false,
   display: "flex",
   hash: true,
-  hashOneBasedIndex: true,
   slideNumber: "c/t",
   scrollActivationWidth: null,
   transition: "none",

@@ -32,9 +32,9 @@ function scroll() {
 function land(returning) {
   held = undefined;
   const [name] = location.hash.slice(1).split("?"); // A widget's settings may follow.
-  const target = document.getElementById(name);
-  if (!target && name.startsWith("widget-")) article.prepend(GONE);
-  else GONE.remove();
+  GONE.remove();
+  const target = document.getElementById(name) ?? (name.startsWith("widget-") ? GONE : null);
+  if (target === GONE) article.prepend(GONE);
   if (!article.contains(target)) return;
   for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details"))
     fold.open = true;
