@@ -19,14 +19,22 @@ function trace(parent, { colour, dashes, marker }, points, marked) {
   }
   if (marker) {
     const d = marked.map((p) => (p ? `M${p}${MARKERS[marker]}` : "")).join("");
-    add(parent, "path", { d, stroke: colour, fill: dashes ? colour : "white" });
+    add(parent, "path", { class: "ea-marks", d, stroke: colour, fill: dashes ? colour : "white" });
   }
 }
 
-function swatch(curve, bars) {
+// Every other series of bars is pale, so that neighbours differ in more than hue.
+const barLook = ({ colour }, place) => ({
+  fill: colour,
+  stroke: colour,
+  "fill-opacity": place % 2 ? 0.3 : 1,
+});
+
+// `place` is the curve's among the series of bars, or -1.
+function swatch(curve, place) {
   const svg = add(new DocumentFragment(), "svg", { viewBox: "0 0 36 12", "aria-hidden": true });
   const ends = [0, 36].map((x) => [x, 6]);
-  if (bars) add(svg, "rect", { x: 10, width: 16, height: 12, fill: curve.colour });
+  if (place >= 0) add(svg, "rect", { x: 10, width: 16, height: 12, ...barLook(curve, place) });
   else trace(svg, curve, ends, [[18, 6]]);
   return svg;
 }
@@ -53,6 +61,7 @@ export function paintChart(svg, chart, { width, height }, cursor) {
   // Until the reader points, values are read where the shade ends, or else in the middle.
   const start = chart.shade === null ? last >> 1 : chart.x.findLastIndex((x) => x <= chart.shade);
   const at = clamp(cursor ?? start, 0, last);
+  const onSlide = Boolean(height);
   height ??= Math.min(300, Math.max(220, 0.5 * width));
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   const [top, bottom] = [MARGIN.top, height - MARGIN.bottom];
@@ -99,7 +108,8 @@ export function paintChart(svg, chart, { width, height }, cursor) {
       const shift = (barred.indexOf(curve) - barred.length / 2) * thick;
       const base = chart.log ? bottom : up(0);
       const bar = (p) => (p ? `M${p[0] + shift},${base}V${p[1]}h${thick}V${base}z` : "");
-      add(area, "path", { class: "ea-bars", d: points.map(bar).join(""), fill: curve.colour });
+      const look = barLook(curve, barred.indexOf(curve));
+      add(area, "path", { class: "ea-bars", d: points.map(bar).join(""), ...look });
     } else {
       const every = curve.dashes && points.length > 12 ? Math.floor(points.length / 5) : 1;
       const marked = points.filter((_, i) => i % every === place % every);
@@ -107,8 +117,9 @@ export function paintChart(svg, chart, { width, height }, cursor) {
     }
   });
 
-  // labels.py has placed the names, for a narrow chart and for a wide one, in a 12-pixel font.
-  const room = ((right - left) * 12) / Number.parseFloat(getComputedStyle(svg).fontSize);
+  // labels.py has placed the names, for a narrow chart and for a wide one. On a slide, names that
+  // are a little crowded read better than names that are far from their curves.
+  const room = (right - left) * (onSlide ? 1.1 : 1);
   const layout = chart.layouts?.findLast((each, i) => i === 0 || each.width <= room);
   for (const { text, colour, x, y, pointer } of layout?.labels ?? []) {
     const box = { x: across(x) - width / 2, y: up(y) - 10, width, height: 20, color: colour };
@@ -128,7 +139,7 @@ export function paintChart(svg, chart, { width, height }, cursor) {
     values: chart.curves.map((curve) => ({
       label: curve.label,
       value: curve.y[at],
-      swatch: layout ? null : swatch(curve, barred.includes(curve)),
+      swatch: layout ? null : swatch(curve, barred.indexOf(curve)),
     })),
   };
 }
