@@ -20,6 +20,7 @@ export COURSE_BOOK := $(value BOOK)
 
 book: $(READY)  ## Run the chapters and build the site in _build/html
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
+	@echo "The widgets do not run from a file: address. To read the book, run: make serve"
 
 pdf: book  ## Print the site as _build/eatheory.pdf
 	$(BIN)/python -m website.pdf

@@ -13,7 +13,7 @@ WHEEL = f"_static/{version.WHEEL}"
 # Only the site has the wheel, so anywhere else these are plain words.
 PACKAGE = re.compile(r"<span class='ea-package'>(.*?)</span>")
 ENTRY = re.compile(r'^<span id="(\w+)">(.*?)</span>', flags=re.M)
-DECK = re.compile(r"\[([^\[\]]+)\]\((\.\./slides/\w+\.html)\)")  # Sphinx knows no such page.
+DECK = re.compile(r"\[([^\[\]]+)\]\((\.\./slides/\w+\.html[#\w-]*)\)")  # Sphinx knows no such page.
 HEADING = re.compile(r"(\]\((?:[\w./]+\.(?:ipynb|md))?#)([\w.,:?'-]+)(?=\))")
 REPOSITORY = "<!-- The site says here where the repository is. -->"
 

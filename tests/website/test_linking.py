@@ -89,8 +89,8 @@ def test_bad_settings_are_refused_in_words_and_go_nowhere(visit):
         start = widget.get_attribute("data-setting")
         widget.get_by_role("button", name="Reset").click()  # It clears the last message.
         page.evaluate("hash => location.hash = hash", f"#widget-{name}?{query}")
-        expect(widget.locator(".ea-linked")).to_contain_text(REFUSED)
-        expect(widget.locator(".ea-linked")).to_contain_text(reason)
+        expect(widget.locator(".ea-unlinked")).to_contain_text(REFUSED)
+        expect(widget.locator(".ea-unlinked")).to_contain_text(reason)
         assert widget.get_attribute("data-setting") == start
         assert "onerror" not in widget.text_content()
         assert widget.locator("img").count() == 0

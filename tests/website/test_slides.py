@@ -186,13 +186,17 @@ def test_the_speaker_sees_the_notes_with_their_formulas(visit):
     assert_at(page, number_of(notes))
 
 
-@pytest.mark.parametrize("place", ["0", "3"])
+@pytest.mark.parametrize("place", ["slide-1", "slide-4"])
 def test_it_prints_a_page_for_each_slide_with_stills(place, visit):
-    page = open_deck(visit, f"{DECK}#/{place}", before=without_python)
+    page = open_deck(visit, f"{DECK}#{place}", before=without_python)
+    expect(page.locator("section.present")).to_have_id(place)
     titles = page.locator("section > :is(h1, h2)").all_text_contents()
     page.emulate_media(media="print")
     expect(page.locator(f"{WIDGET}:visible, .ea-still:visible, .notes:visible")).to_have_count(0)
     expect(page.locator("img:visible")).to_have_count(page.locator(".ea-view").count())
+    expect(page.locator(".ea-setting:visible")).to_have_text(
+        "homogeneity Peq: 0.8; alphabet C: 2; order k: 2"
+    )
     printed = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
     assert len(printed) == len(titles)
     assert "What to remember" in printed[-1].extract_text()
@@ -218,7 +222,9 @@ def test_each_lecture_takes_fifty_minutes_of_slides_that_exist(name, section, le
     assert len(rows) == lectures
     for row in rows:
         assert sum(map(int, re.findall(r"\((\d+)\)", row.text))) == 50
-        for deck, plan in re.findall(r'(?s)(slides/\w+)\.html">.*?</a>(.*?)(?=<a|$)', str(row)):
+        for deck, plan in re.findall(
+            r'(?s)(slides/\w+)\.html[^"]*">.*?</a>(.*?)(?=<a|$)', str(row)
+        ):
             last = max(map(int, re.findall(r"–(\d+)", plan)))
             count = len(built(deck).select("section"))
             assert last == count if section == "timings" else last <= count

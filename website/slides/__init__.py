@@ -10,7 +10,6 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.errors import ExtensionError
 from sphinx.transforms import SphinxTransform
 
 from website import bare
@@ -42,11 +41,12 @@ def _write(app: Sphinx, page: str, template: str, context: dict[str, Any], _: An
     """Write a chapter's deck whenever its page is written."""
     if context.get("page_source_suffix") != ".ipynb":
         return
-    cells = json.loads(Path(app.env.doc2path(page)).read_bytes())["cells"]
+    path = Path(app.env.doc2path(page))
+    cells = json.loads(path.read_bytes())["cells"]
     try:
-        slides = cut(cells, context["body"])
+        slides = cut(cells, context["body"], path.parent)
     except ValueError as error:
-        raise ExtensionError(f"{page}.ipynb: {error}") from None
+        raise SystemExit(f"{page}.ipynb: {error}") from None  # With no traceback to bury it.
     context["body"] = PICTURE.sub("", context["body"])  # Only a slide draws from these.
     name = f"slides/{PurePosixPath(page).name}.html"
     if slides:

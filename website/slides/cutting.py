@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
@@ -10,8 +11,8 @@ from bs4.filter import SoupStrainer
 from website.slides import parts
 
 # A slide's own few words. As a comment they are hidden wherever the chapter is read.
-WORDS = re.compile(r"<!--\s*slide\s(.*?)-->", flags=re.S)
-NOTES = re.compile(r"^Notes:", flags=re.M)
+WORDS = re.compile(r"<!--\s*slide\s(.*?)-->", flags=re.S | re.I)
+NOTES = re.compile(r"^\**Notes:\**", flags=re.M | re.I)
 TITLE = re.compile(r"<h[1-6]>(.*?)</h[1-6]>")
 SHOWN = ("slide", "subslide", "fragment", "-", "notes")
 
@@ -33,12 +34,15 @@ class Slide:
             self.body.append(f'<div class="ea-part{" fragment" if later else ""}">{shown}</div>')
 
 
-def cut(cells: list[dict[str, Any]], page: str) -> list[Slide]:
+def cut(cells: list[dict[str, Any]], page: str, folder: Path) -> list[Slide]:
     """The slides of a notebook's cells. Their outputs are taken from its page of the site."""
+    written = [cell for cell in cells if cell["cell_type"] == "markdown"]
+    for cell in written:
+        _check("".join(cell["source"]), _type(cell))
     if not any(_type(cell) in SHOWN for cell in cells):
         return []
     boxes = BeautifulSoup(page, "html.parser", parse_only=SoupStrainer(id=re.compile("^cell-")))
-    chapter = "\n\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+    chapter = parts.Chapter("\n\n".join("".join(cell["source"]) for cell in written), folder)
     slides: list[Slide] = []
     number = -1  # The page counts only the cells of code.
     for cell in cells:
@@ -64,6 +68,20 @@ def cut(cells: list[dict[str, Any]], page: str) -> list[Slide]:
 
 def _type(cell: dict[str, Any]) -> str:
     return str(cell["metadata"].get("slideshow", {}).get("slide_type"))
+
+
+def _check(source: str, kind: str) -> None:
+    """Refuse a slip that would silently lose a slide, or spoil the chapter's own page."""
+    where = f"the cell that begins {source[:40]!r}"
+    rest = WORDS.sub("", source)
+    if re.search(r"<!--\s*slide\s", rest, flags=re.I) or "<!--" in "".join(WORDS.findall(source)):
+        raise ValueError(f"{where} has a slide comment with no --> at its end")
+    if rest == source:
+        return
+    if rest.count("-->") > rest.count("<!--"):
+        raise ValueError(f"{where} has --> inside a slide comment, which ends it. Write → there")
+    if kind not in (*SHOWN, "skip"):
+        raise ValueError(f"{where} has a slide comment, so give it a Slide Type, or else Skip")
 
 
 def _words_and_notes(source: str, kind: str) -> list[tuple[str, str]]:

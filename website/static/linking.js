@@ -54,6 +54,7 @@ export function exploreLinked(element, home = "chapter") {
   const copy = button("Copy link", copyLink);
   const address = make("input", { type: "url", readOnly: true, ariaLabel: "The link" });
   const note = make("p", { className: "ea-linked", ariaLive: "polite" });
+  const refusal = make("p", { className: "ea-unlinked", role: "alert" });
   const link = make("a", { textContent: other.words, target: "_blank" });
   element.querySelector(".ea-footer button").after(copy, link);
   element.querySelector(".ea-footer").append(note);
@@ -73,6 +74,7 @@ export function exploreLinked(element, home = "chapter") {
   function moved() {
     link.href = addressIn(other.page);
     note.textContent = "";
+    refusal.remove();
   }
   moved();
   element.addEventListener("ea-moved", moved);
@@ -83,7 +85,8 @@ export function exploreLinked(element, home = "chapter") {
     try {
       widget.set(asked(location.hash.slice(opening.length), description));
     } catch ({ message }) {
-      note.replaceChildren(make("b", {}, `This link's settings were not used. ${message}`));
+      refusal.textContent = `This link's settings were not used. ${message}`;
+      element.querySelector(".ea-controls").prepend(refusal); // The foot may be out of sight.
     }
   }
   follow();

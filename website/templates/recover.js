@@ -24,6 +24,10 @@
     if (note.isConnected) return;
     words.textContent = "Part of this page has not arrived. Check your connection.";
     document.documentElement.append(note);
+    if (location.protocol === "file:") {
+      words.textContent = "This page's scripts cannot run from a file. Run: make serve";
+      return;
+    }
     while (note.isConnected) {
       const options = { cache: "reload", signal: AbortSignal.timeout(SILENCE) };
       const reply = await fetch(address, options).catch(() => null);
