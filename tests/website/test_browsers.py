@@ -152,7 +152,8 @@ def test_no_script_or_style_needs_more_than_the_oldest_browsers(built_site):
         if path.suffix in (".js", ".css") and path.name != "print.css"  # That is for Chromium.
         for name in found_in(path.read_text(encoding="utf-8"), path.suffix)
     }
-    assert found - {"markdown.js: .use("} == set()  # That one is markdown-it's own.
+    # The first is markdown-it's own. Without the others, slides print on paper of the usual size.
+    assert found == {"markdown.js: .use(", "deck.css: @page", "deck.css:  size:"}
 
 
 def test_the_oldest_browsers_are_stated():

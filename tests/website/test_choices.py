@@ -34,7 +34,8 @@ def show(visit, held=None, **options):
 
     If `held` is a list, the request for the answers goes into it, and is left unanswered.
     """
-    described = json.dumps(DESCRIBED | {"stored": "mine.json"})
+    pages = {"chapter": f"{PLAIN}.html", "alone": f"{PLAIN}.html"}
+    described = json.dumps(DESCRIBED | {"stored": "mine.json", "pages": pages})
     box = f'<div class="ea-explorer"><script type="application/json">{described}</script></div>'
     start = '<article class="bd-article">'
 

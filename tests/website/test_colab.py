@@ -98,7 +98,7 @@ def move_every_control(widget, explorer):
 
 def answer_exercises(page):
     def check(asked, said):
-        cell = page.locator(".code_cell").nth(asked.cell)
+        cell = page.locator(".code_cell").nth(asked.cell + 1)  # A copy first checks the version.
         form = cell.locator(".ea-question").nth(asked.part)
         if isinstance(asked.question, Number):
             form.get_by_role("textbox").press_sequentially(asked.question.key())
