@@ -14,6 +14,7 @@ from eatheory import ledger
 from website.driver import ROOT
 from website.numbered import anchor_of, shown
 from website.search.excerpts import excerpt
+from website.slides.cutting import WORDS
 
 slow = pytest.mark.slow
 BOX, RESULTS, STATUS = (f"#pst-search-dialog {part}" for part in ("input", "a", "[role=status]"))
@@ -105,6 +106,7 @@ def test_a_number_may_be_typed_in_any_way(searching):
 def test_every_term_leads_to_where_it_is_set_off(searching):
     bold, italic = {}, {}
     for name, text in markdown():
+        text = WORDS.sub("", text)  # A slide's words are not on the page.
         text = re.sub(r"(?s)```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$", "$", text)
         for stars, term in re.findall(r"(?<![*\w])(\*\*?)([^\s*$][^*$\n]*)\1(?!\*)", text):
             if len(term.split()) <= 4 and term[-1] not in ".:?,":

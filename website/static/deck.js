@@ -48,9 +48,7 @@ for (const data of document.querySelectorAll("template[data-picture]")) {
 for (const image of document.querySelectorAll("img.ea-figure")) guardFigure(image);
 
 await window.MathJax.startup.promise;
-await window.MathJax.typesetPromise();
-// The speaker's window lacks the style that hides these.
-for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
+await window.MathJax.typesetPromise(["h2, .ea-body"]);
 for (const body of document.querySelectorAll(".ea-body")) fit(body);
 
 keepKeysForTurning();
@@ -72,3 +70,7 @@ await Reveal.initialize({
   plugins: [Notes],
 });
 if (!Reveal.isSpeakerNotes()) fetchAll(widgets);
+
+await window.MathJax.typesetPromise([".notes"]);
+// The speaker's window lacks the style that hides these.
+for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
