@@ -1,5 +1,6 @@
 """How long the book takes to build, in a copy of the checkout, once everything is installed."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -39,8 +40,8 @@ def jobs() -> Iterator[Row]:
             times["The same, with every core busy"] = build(code)
         shutil.rmtree(copy / "_build")
         for path in copy.glob("chapters/*.ipynb"):
-            path.write_bytes(path.read_bytes().replace(b'"slide_type"', b'"no_slide_type"'))
-        times["From cold, with no cell marked for a slide"] = build()
+            path.write_bytes(re.sub(rb'(?<="slide_type": ")[\w-]*', b"skip", path.read_bytes()))
+        times["From cold, with every slide skipped"] = build()
     for name, seconds in times.items():
         against = ratio(seconds / times["From cold"])
         yield {"`make book`": name, "Time": duration(seconds), "Against cold": against}

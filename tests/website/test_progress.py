@@ -178,6 +178,7 @@ def test_a_teacher_looks_at_a_file_and_keeps_their_own_progress(visit, code, num
     choose(page, LOOK, file_of(work, saved="2026-03-04T12:00:00Z"))
     expect(page.locator(".ea-guest")).to_contain_text(re.compile("“a.json”, saved on . March 2026"))
     expect(page.locator(".ea-solved")).to_have_count(1)
+    page.get_by_text("The cell before this edit").click()
     expect(page.locator("article pre")).to_have_text([MARKUP * 9, "<b>gone</b>", MARKUP])
     expect(page.get_by_role("button", name=re.compile("Discard|Save to"))).to_have_count(0)
     unfold(page)

@@ -9,13 +9,15 @@ const SECOND = "This is a second version, from a file or from another tab.";
 
 // `more` goes under the edit.
 export function looseEdit(name, text, ...more) {
-  const former = [make("summary", {}, "The cell before this edit"), listing(subjectOf(name))];
+  // It is filled when opened. The theme measures all code, which in a closed fold is very slow.
+  const former = make("details", {}, make("summary", {}, "The cell before this edit"));
+  former.addEventListener("toggle", () => former.append(listing(subjectOf(name))), { once: true });
   return make(
     "div",
     { className: "ea-loose" },
     make("p", {}, isAside(name) ? SECOND : CHANGED),
     listing(text),
-    make("details", {}, ...former),
+    former,
     make("div", { className: "ea-note" }, ...more),
   );
 }
